@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-//go:generate go run ./generate json
+//go:generate go run ./internal/generate json
 
 //go:embed json/*.json
 var generated embed.FS

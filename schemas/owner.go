@@ -50,3 +50,10 @@ type Settled struct {
 	Ref
 	Status string `json:"status"`
 }
+
+// NoteList is the result of `cairn knowledge` and `cairn deadends`.
+type NoteList struct {
+	Results []Entry `json:"results"`
+	// Hidden counts those that only --all lists.
+	Hidden int `json:"hidden"`
+}

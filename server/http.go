@@ -20,8 +20,8 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/server/envelope"
 	"github.com/cairn/cairn/server/guard"
+	"github.com/cairn/cairn/server/internal/envelope"
 )
 
 const (

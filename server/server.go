@@ -12,8 +12,8 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 	"go.uber.org/zap"
 
+	"github.com/cairn/cairn/server/internal/stdio"
 	"github.com/cairn/cairn/server/projects"
-	"github.com/cairn/cairn/server/stdio"
 	"github.com/cairn/cairn/server/version"
 )
 

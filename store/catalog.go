@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/index"
+	"github.com/cairn/cairn/store/internal/index"
 	"github.com/cairn/cairn/store/record"
 )
 

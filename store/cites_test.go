@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/seeded"
 	"github.com/cairn/cairn/store"
 )
 

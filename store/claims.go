@@ -6,7 +6,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/claims"
-	"github.com/cairn/cairn/store/remote"
+	"github.com/cairn/cairn/store/internal/remote"
 )
 
 // Remote is the project's part of the team's Redis, or nil when none is configured.

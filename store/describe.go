@@ -7,7 +7,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/cite"
-	"github.com/cairn/cairn/store/index"
+	"github.com/cairn/cairn/store/internal/index"
 	"github.com/cairn/cairn/store/record"
 )
 

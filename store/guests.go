@@ -8,7 +8,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/git"
-	"github.com/cairn/cairn/store/index"
+	"github.com/cairn/cairn/store/internal/index"
 )
 
 // guestList holds the notes that exist only in sibling worktrees. Nothing is ever written there.

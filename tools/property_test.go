@@ -11,9 +11,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/seeded"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/record"
 	"github.com/cairn/cairn/tools"

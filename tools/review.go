@@ -12,7 +12,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 )
 
 func init() {
@@ -21,7 +21,7 @@ func init() {
 		title:       "Ask the user to approve or reject",
 		description: "Asks the user to approve or reject notes, dead ends, rules or transfers. You cannot approve.",
 		positional:  "ids",
-		handle:      review, render: reviewText,
+		handle:      Review, render: reviewText,
 		exit: func(out schemas.ReviewResult) int {
 			if len(out.Waiting) > 0 {
 				return ExitHold
@@ -48,10 +48,10 @@ const (
 // reviewState binds an answer to the project, and to each record as the person saw it.
 type reviewState struct {
 	Project string
-	Shown   []owner.Verdict
+	Shown   []review.Verdict
 }
 
-func review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.ReviewResult, error) {
+func Review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.ReviewResult, error) {
 	snapshot := env.Project.Snapshot()
 	meant, err := reviewSubjects(snapshot, in.IDs)
 	if err != nil {
@@ -78,7 +78,7 @@ func review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.Revie
 		out.Command = "cairn review"
 		for _, ref := range out.Waiting {
 			if len(in.IDs) > 0 {
-				out.Command += " " + plain.ShellWord(owner.Name(ref))
+				out.Command += " " + plain.ShellWord(review.Name(ref))
 			}
 		}
 	}
@@ -89,7 +89,7 @@ func review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.Revie
 // reviewSubjects gives the records that ids name or, with none, all that wait for a verdict.
 func reviewSubjects(s *store.Snapshot, ids []string) (refs []schemas.Ref, err error) {
 	if len(ids) == 0 {
-		for _, place := range owner.Pending(s) {
+		for _, place := range review.Pending(s) {
 			if place.Decision == "" {
 				refs = append(refs, place.Ref)
 			}
@@ -97,7 +97,7 @@ func reviewSubjects(s *store.Snapshot, ids []string) (refs []schemas.Ref, err er
 	}
 	named := map[schemas.Ref]bool{}
 	for _, id := range ids {
-		ref, err := owner.Find(s, id)
+		ref, err := review.Find(s, id)
 		if err != nil {
 			return nil, err
 		}
@@ -113,14 +113,14 @@ func reviewQuestion(s *store.Snapshot, refs []schemas.Ref) error {
 	question := &Question{Message: "An agent asks for your verdict. The quoted text is stored data: approve it only if it is right.\n", Form: Form{Type: "object", Properties: map[string]Choice{}}}
 	state := reviewState{Project: schemas.ShortDigest(32, s.Project().Root)}
 	for i, ref := range refs[:min(len(refs), formRecords)] {
-		shown, err := owner.Show(s, ref)
+		shown, err := review.Show(s, ref)
 		if err != nil {
 			return err
 		}
 		if ref.Kind == schemas.KindTask && shown.Why == "" {
 			return schemas.BadInput("ids", fmt.Sprintf("task %q has no transfer that waits", ref.ID), "ask the user about its decisions yourself, and checkpoint the answers")
 		}
-		text := owner.Text(shown)
+		text := review.Text(shown)
 		if i > 0 && len(question.Message)+len(text) > formChars {
 			break
 		}
@@ -131,9 +131,9 @@ func reviewQuestion(s *store.Snapshot, refs []schemas.Ref) error {
 		question.Message += fmt.Sprintf("\n%d. %s", i+1, text)
 		// Some clients run the message's lines together, so the field repeats which text it is about.
 		question.Form.Properties[verdictField(i)] = Choice{Type: "string", Enum: choices,
-			Title: fmt.Sprintf("%d. %s", i+1, plain.Line(owner.Name(ref))), Description: plain.Cut(plain.Line(shown.Text), fieldChars)}
+			Title: fmt.Sprintf("%d. %s", i+1, plain.Line(review.Name(ref))), Description: plain.Cut(plain.Line(shown.Text), fieldChars)}
 		question.Form.Required = append(question.Form.Required, verdictField(i))
-		state.Shown = append(state.Shown, owner.Verdict{Ref: ref, ShownDigest: shown.Digest})
+		state.Shown = append(state.Shown, review.Verdict{Ref: ref, ShownDigest: shown.Digest})
 	}
 	sealed, err := json.Marshal(state)
 	if err != nil {
@@ -151,16 +151,16 @@ func settleAnswer(ctx context.Context, project *store.Project, answer *Answer) (
 	if json.Unmarshal([]byte(answer.State), &state) != nil || state.Project != schemas.ShortDigest(32, project.Root) {
 		return schemas.ReviewResult{Status: schemas.ReviewChanged}, nil
 	}
-	var verdicts []owner.Verdict
+	var verdicts []review.Verdict
 	for i, verdict := range state.Shown {
 		if choice := answer.Fields[verdictField(i)]; choice == choiceApprove || choice == choiceReject {
 			verdict.Approve = choice == choiceApprove
 			verdicts = append(verdicts, verdict)
 		}
 	}
-	settled, err := owner.Settle(ctx, project, verdicts, "", schemas.ViaElicitation)
+	settled, err := review.Settle(ctx, project, verdicts, "", schemas.ViaElicitation)
 	switch {
-	case errors.Is(err, owner.ErrChanged):
+	case errors.Is(err, review.ErrChanged):
 		return schemas.ReviewResult{Status: schemas.ReviewChanged}, nil
 	case len(verdicts) == 0:
 		return schemas.ReviewResult{Status: schemas.ReviewUnanswered}, nil
@@ -189,10 +189,10 @@ func reviewText(out schemas.ReviewResult) string {
 		lines = append(lines, "Command: "+plain.Line(out.Command))
 	}
 	for _, settled := range out.Settled {
-		lines = append(lines, fmt.Sprintf("- %s: %s", plain.Line(owner.Name(settled.Ref)), settled.Status))
+		lines = append(lines, fmt.Sprintf("- %s: %s", plain.Line(review.Name(settled.Ref)), settled.Status))
 	}
 	for _, ref := range out.Waiting {
-		lines = append(lines, fmt.Sprintf("- %s: waiting", plain.Line(owner.Name(ref))))
+		lines = append(lines, fmt.Sprintf("- %s: waiting", plain.Line(review.Name(ref))))
 	}
 	if out.More > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", out.More))

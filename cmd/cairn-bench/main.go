@@ -20,6 +20,7 @@ type options struct {
 	cairn, engram, memory   string
 	projectContext          string
 	corpus, keep            string
+	ranking                 string
 	rules, tasks, revisions int
 	rounds                  int
 	patience                time.Duration
@@ -36,6 +37,7 @@ func main() {
 	flag.StringVar(&o.projectContext, "project-context", "", "a frontend-project-context `binary` to compare with")
 	flag.StringVar(&o.corpus, "corpus", "", "a `folder` of Go source whose comments become the notes (default: the Go installation's)")
 	flag.StringVar(&o.keep, "keep", "", "make the projects in this new `folder`, and leave them there")
+	flag.StringVar(&o.ranking, "ranking", "", "time nothing; score recall on the labelled data in this comma-separated `list` of folders")
 	flag.IntVar(&o.rules, "rules", 500, "how many contract items")
 	flag.IntVar(&o.tasks, "tasks", 1000, "how many tasks")
 	flag.IntVar(&o.revisions, "revisions", 5000, "how many revisions the oldest task has")
@@ -72,6 +74,9 @@ func run(ctx context.Context, o options, sizes []string) error {
 		if _, err := output(build); err != nil {
 			return err
 		}
+	}
+	if o.ranking != "" {
+		return measureRanking(ctx, o.cairn, strings.Split(o.ranking, ","))
 	}
 	text, err := readCorpus(o.corpus)
 	if err != nil {

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cairn/cairn/cmd/cairntest"
-	"github.com/cairn/cairn/cmd/cairntest/churn"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store/storetest/churn"
 )
 
 var cacheChanges = flag.Int("changes", 400, "how many random changes TestNoWrongHit makes")

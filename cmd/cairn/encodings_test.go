@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
 )
 

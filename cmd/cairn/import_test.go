@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/schemas"
 )

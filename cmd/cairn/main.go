@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/cairn/cairn/cmd/cli"
+	"github.com/cairn/cairn/cmd/internal/cli"
 )
 
 func main() {

@@ -11,8 +11,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store/storetest"
 )
 
 var (
@@ -36,7 +37,7 @@ func TestReplayedHistoryKeepsCitesHonest(t *testing.T) {
 	if *replayRepo == "" {
 		t.Skip("needs -replay PATH")
 	}
-	repo := &cairntest.Repo{T: t, Dir: t.TempDir(), Env: cairntest.Env(t.TempDir())}
+	repo := &cairntest.Repo{Repo: storetest.Repo{T: t, Dir: t.TempDir(), Env: cairntest.Env(t.TempDir())}}
 	repo.Git("clone", "--quiet", "--shared", "--no-checkout", *replayRepo, ".")
 	commits := strings.Fields(repo.Git("rev-list", "--first-parent", "--reverse", "HEAD"))[*replayFrom:]
 	commits = commits[:min(len(commits), replayCommits+1)]

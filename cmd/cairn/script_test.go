@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 )
 
 func TestMain(m *testing.M) { cairntest.Main(m) }
@@ -75,7 +75,12 @@ func writeLines(ts *testscript.TestScript, mode int, args []string) {
 }
 
 func jsonCommand(ts *testscript.TestScript, negated bool, args []string) {
-	got, want := strings.Join(selectJSON(ts, args[0]), " "), strings.Join(args[1:], " ")
+	values := selectJSON(ts, args[0])
+	// A mistyped path selects nothing too, and would pass for "there is none".
+	if len(values) == 0 && !declared(ts.ReadFile("stdout"), args[0]) {
+		ts.Fatalf("no result of this shape has a field at %s", args[0])
+	}
+	got, want := strings.Join(values, " "), strings.Join(args[1:], " ")
 	if (got == want) == negated {
 		ts.Fatalf("%s is %q; compared with %q", args[0], got, want)
 	}

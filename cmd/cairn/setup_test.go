@@ -13,8 +13,9 @@ import (
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/storetest"
 )
 
 // worktree maps every path outside .git to its mode and content.
@@ -104,7 +105,7 @@ func roundTrip(t *testing.T, repo *cairntest.Repo, files []string) {
 	sameTree(t, "after a second run", worktree(t, repo.Dir), installed)
 
 	repo.Commit("Set up")
-	clone := &cairntest.Repo{T: t, Dir: t.TempDir(), Env: repo.Env}
+	clone := &cairntest.Repo{Repo: storetest.Repo{T: t, Dir: t.TempDir(), Env: repo.Env}}
 	clone.Git("clone", "--quiet", repo.Dir, ".")
 	clone.Cairn("uninstall")
 	clone.Commit("Leave")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
 )
 

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/remote/remotetest"
+	"github.com/cairn/cairn/store/storetest/redistest"
 )
 
 // teamRepo is a project that is set up and has these tasks committed, ready to implement.
@@ -80,7 +80,7 @@ func TestOneOfSixteenRacingClaimsWins(t *testing.T) {
 
 func TestOneOfSixteenClaimsWinsAcrossClones(t *testing.T) {
 	t.Parallel()
-	url := remotetest.Start(t).URL()
+	url := redistest.Start(t).URL()
 	repo := withRedis(teamRepo(t, "a"), url)
 	clones := []*cairntest.Repo{repo, checkoutOf(repo, "clone", "."), checkoutOf(repo, "clone", "."), checkoutOf(repo, "clone", ".")}
 	if wins := raceClaims(t, clones, "a"); len(wins) != 1 {
@@ -130,11 +130,11 @@ func TestLocalWorkGoesOnWithoutRedis(t *testing.T) {
 	t.Parallel()
 	for name, url := range map[string]func(*testing.T) string{
 		"stopped": func(t *testing.T) string {
-			server := remotetest.Start(t)
+			server := redistest.Start(t)
 			server.Stop()
 			return "redis://:sesame@" + server.Address
 		},
-		"silent":    func(t *testing.T) string { return remotetest.Silent(t) },
+		"silent":    func(t *testing.T) string { return redistest.Silent(t) },
 		"malformed": func(*testing.T) string { return "redis:sesame" },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -160,7 +160,7 @@ func TestLocalWorkGoesOnWithoutRedis(t *testing.T) {
 
 func TestACheckThatOneCloneRanIsAHitInAnother(t *testing.T) {
 	t.Parallel()
-	server := remotetest.Start(t)
+	server := redistest.Start(t)
 	ci := withRedis(teamRepo(t, "a"), server.URL(), "CI=true")
 	// The check leaves a tag behind, which shows whether it ran.
 	ci.Write(".cairn/contract/unit.md", "---\nkind: check\nrun: [git, tag, --force, ran]\ninputs: [a.txt]\n---\nThe tests.\n")

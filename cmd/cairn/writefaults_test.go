@@ -12,8 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cairn/cairn/cmd/cairntest"
+	"github.com/cairn/cairn/cmd/internal/cairntest"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store/storetest"
 )
 
 const refundsFile = ".cairn/tasks/refunds.json"
@@ -59,8 +60,8 @@ func TestHistoryCatchesUpOnARecordThatItHadNoRoomFor(t *testing.T) {
 }
 
 func TestAReadOnlyFolderRefusesWritesAndStillAnswers(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("permissions do not bind root")
+	if !storetest.Unprivileged(t, cairntest.BinaryVariable+"="+cairntest.Binary()) {
+		return
 	}
 	repo := repoWithRefunds(t)
 	folder := filepath.Join(repo.Dir, filepath.Dir(refundsFile))

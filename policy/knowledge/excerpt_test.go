@@ -5,9 +5,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/seeded"
 )
 
 func TestAnyEntriesFitAnyRoom(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
 	"github.com/cairn/cairn/policy/merge"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/seeded"
 )
 
 func TestRandomHistories(t *testing.T) {

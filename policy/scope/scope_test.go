@@ -7,7 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
+	"github.com/cairn/cairn/schemas/seeded"
 )
 
 func TestMeets(t *testing.T) {

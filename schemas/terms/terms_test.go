@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
+	"github.com/cairn/cairn/schemas/seeded"
 )
 
 func TestIdentifiersAndPathsAreSplit(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/tools/doctor"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 )
 
 // An action takes a form, and says in a sentence what it did.
@@ -75,19 +75,19 @@ func (p *page) settle(ctx context.Context, form url.Values) (string, error) {
 	case len(items) == 0:
 		return "", schemas.BadInput("item", "nothing is selected", "select what the verdict is for")
 	}
-	var verdicts []owner.Verdict
+	var verdicts []review.Verdict
 	for _, item := range items {
 		s, err := shownIn(item)
 		if err != nil {
 			return "", err
 		}
-		verdicts = append(verdicts, owner.Verdict{Ref: s.Ref, Approve: verdict == "approve", ShownDigest: s.digest})
+		verdicts = append(verdicts, review.Verdict{Ref: s.Ref, Approve: verdict == "approve", ShownDigest: s.digest})
 	}
 	what := plain.Counted(len(verdicts), "record")
 	if len(verdicts) == 1 {
-		what = owner.Name(verdicts[0].Ref)
+		what = review.Name(verdicts[0].Ref)
 	}
-	_, err := owner.Settle(ctx, p.project.Project, verdicts, p.by, schemas.ViaPage)
+	_, err := review.Settle(ctx, p.project.Project, verdicts, p.by, schemas.ViaPage)
 	return done + " " + what + ".", err
 }
 
@@ -96,7 +96,7 @@ func (p *page) answer(ctx context.Context, form url.Values) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "Your answer is saved.", owner.Answer(ctx, p.project.Project, s.ID, s.decision, s.digest, form.Get("value"), p.by, schemas.ViaPage)
+	return "Your answer is saved.", review.Answer(ctx, p.project.Project, s.ID, s.decision, s.digest, form.Get("value"), p.by, schemas.ViaPage)
 }
 
 func (p *page) edit(ctx context.Context, form url.Values) (string, error) {
@@ -104,7 +104,7 @@ func (p *page) edit(ctx context.Context, form url.Values) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "Saved. A changed text needs your approval.", owner.Edit(ctx, p.project.Project, s.Ref, s.digest, form.Get("text"))
+	return "Saved. A changed text needs your approval.", review.Edit(ctx, p.project.Project, s.Ref, s.digest, form.Get("text"))
 }
 
 func (p *page) promote(ctx context.Context, form url.Values) (string, error) {
@@ -112,7 +112,7 @@ func (p *page) promote(ctx context.Context, form url.Values) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	rule, err := owner.Promote(ctx, p.project.Project, s.Ref, s.digest, p.by, schemas.ViaPage)
+	rule, err := review.Promote(ctx, p.project.Project, s.Ref, s.digest, p.by, schemas.ViaPage)
 	return "It is now the rule " + rule.ID + ".", err
 }
 

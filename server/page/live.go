@@ -12,7 +12,7 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/server/projects"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 	"github.com/cairn/cairn/tools/status"
 )
 
@@ -33,7 +33,7 @@ type pulse struct {
 
 func pulseOf(s *store.Snapshot) pulse {
 	s.TrustWatcher()
-	p := pulse{filepath.Base(s.Project().Root), status.Head(s.Git()), len(owner.Pending(s)), tone(health.Of(s).Status)}
+	p := pulse{filepath.Base(s.Project().Root), status.Head(s.Git()), len(review.Pending(s)), tone(health.Of(s).Status)}
 	if p.Tone != "bad" && len(s.LostWork()) > 0 {
 		p.Tone = "warn"
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 )
 
 type recordPage struct {
@@ -20,7 +20,7 @@ type recordPage struct {
 func oneRecord(kind schemas.Kind) func(request) (any, error) {
 	return func(r request) (any, error) {
 		ref := schemas.Ref{Kind: kind, ID: r.id}
-		shown, err := owner.Show(r.Snapshot, ref)
+		shown, err := review.Show(r.Snapshot, ref)
 		if err != nil {
 			if raw, _ := r.Raw(ref); raw == nil {
 				err = absent(ref)

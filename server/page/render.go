@@ -14,7 +14,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/secrets"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 	"github.com/cairn/cairn/tools/status"
 )
 
@@ -68,7 +68,7 @@ func showable(err error) string { return secrets.Showable(err.Error()) }
 
 func statusOf(err error) int {
 	switch {
-	case errors.Is(err, owner.ErrChanged):
+	case errors.Is(err, review.ErrChanged):
 		return http.StatusConflict
 	case errors.As(err, new(notFound)):
 		return http.StatusNotFound

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/server/page/graph"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/server/internal/graph"
+	"github.com/cairn/cairn/tools/review"
 	"github.com/cairn/cairn/tools/status"
 )
 
@@ -136,7 +136,7 @@ func oneTask(r request) (any, error) {
 			places = append(places, schemas.Queued{Ref: ref, Decision: decision.ID})
 		}
 	}
-	shown := owner.ShowAll(r.Snapshot, append(places, schemas.Queued{Ref: ref}))
+	shown := review.ShowAll(r.Snapshot, append(places, schemas.Queued{Ref: ref}))
 	v.Cards = cardsOf(slices.DeleteFunc(shown, func(w schemas.Waiting) bool { return w.Why == "" }))
 
 	dependents := slices.DeleteFunc(r.ActiveTasks(), func(other *schemas.Task) bool { return !slices.Contains(other.DependsOn, t.ID) })

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 )
 
 type waitingView struct {
@@ -52,7 +52,7 @@ func waiting(r request) (any, error) {
 		return nil, err
 	}
 	r.TrustWatcher()
-	queue, counts := owner.Pending(r.Snapshot), make([]int, len(groupNames))
+	queue, counts := review.Pending(r.Snapshot), make([]int, len(groupNames))
 	for _, place := range queue {
 		counts[groupOf(place)]++
 	}
@@ -66,7 +66,7 @@ func waiting(r request) (any, error) {
 		queue = slices.DeleteFunc(queue, func(place schemas.Queued) bool { return groupNames[groupOf(place)] != only })
 	}
 	queue, v.Pager = pageOf(r, queue)
-	v.Cards = cardsOf(owner.ShowAll(r.Snapshot, queue))
+	v.Cards = cardsOf(review.ShowAll(r.Snapshot, queue))
 	v.Selectable = slices.ContainsFunc(v.Cards, func(c card) bool { return c.Decision == "" })
 	return v, nil
 }

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/server/watch"
+	"github.com/cairn/cairn/server/internal/watch"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/git"

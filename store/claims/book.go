@@ -15,7 +15,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/remote"
+	"github.com/cairn/cairn/store/internal/remote"
 )
 
 // Book is a project's leases, as one worktree sees them during one call.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/remote"
-	"github.com/cairn/cairn/store/remote/remotetest"
+	"github.com/cairn/cairn/store/internal/remote"
+	"github.com/cairn/cairn/store/storetest/redistest"
 )
 
 var (
@@ -125,7 +125,7 @@ func TestAReadOnlyGitFolderLeavesItUnconfirmed(t *testing.T) {
 }
 
 func TestOneOfSixteenClonesWins(t *testing.T) {
-	url := remotetest.Start(t).URL()
+	url := redistest.Start(t).URL()
 	var winners atomic.Int32
 	var group sync.WaitGroup
 	for i := range 16 {
@@ -144,7 +144,7 @@ func TestOneOfSixteenClonesWins(t *testing.T) {
 }
 
 func TestClaimsMadeWhileRedisIsDownAreSettledLater(t *testing.T) {
-	server := remotetest.Start(t)
+	server := redistest.Start(t)
 	one, two := clone(t, server.URL()), clone(t, server.URL())
 	server.Stop()
 	expect(t, do(t, one, ann, schemas.ClaimTake).Claim.Unconfirmed && do(t, two, ann, schemas.ClaimTake).Claim.Unconfirmed, "both are unconfirmed")
@@ -154,7 +154,7 @@ func TestClaimsMadeWhileRedisIsDownAreSettledLater(t *testing.T) {
 	expect(t, !do(t, one, ann, "").Claim.Here, "the other learns that it lost")
 
 	reachable := two.Remote
-	two.Remote = remote.New(remote.Config{URL: remotetest.Silent(t), Timeout: "10ms"}).For("project", "")
+	two.Remote = remote.New(remote.Config{URL: redistest.Silent(t), Timeout: "10ms"}).For("project", "")
 	expect(t, do(t, two, ann, schemas.ClaimRelease).Doubt != "", "a release that Redis missed says so")
 	two.Remote = reachable
 	expect(t, two.List(t.Context(), ann.ID) == nil && do(t, two, bob, schemas.ClaimTake).Claim.Mine, "the clone is not held by its own stale mirror")

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store/remote"
+	"github.com/cairn/cairn/store/internal/remote"
 )
 
 // maxLabel bounds the names in a lease, which other machines supply.

@@ -17,11 +17,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest"
-	"github.com/cairn/cairn/cmd/cairntest/churn"
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/seeded"
 	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/storetest"
+	"github.com/cairn/cairn/store/storetest/churn"
 )
 
 func none() *Manifest { return nil }
@@ -78,8 +78,8 @@ func selected(t *testing.T, root string, selection schemas.Selection) string {
 }
 
 func TestSelection(t *testing.T) {
-	library := cairntest.NewRepo(t, "lib.go", "")
-	repo := cairntest.NewRepo(t, ".gitignore", "*.log\n", "a.go", "", "gone.go", "", "app/[id]/p.ts", "", "app/i/p.ts", "", "shared/s.go", "",
+	library := storetest.NewRepo(t, "lib.go", "")
+	repo := storetest.NewRepo(t, ".gitignore", "*.log\n", "a.go", "", "gone.go", "", "app/[id]/p.ts", "", "app/i/p.ts", "", "shared/s.go", "",
 		"src/b.go", "", "moved/m.go", "", ".cairn/tasks/t.json", "")
 	repo.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", library.Dir, "sub")
 	repo.Commit("Add a submodule")
@@ -119,10 +119,10 @@ func TestSelection(t *testing.T) {
 }
 
 func TestAnUnreadableFileIsAnError(t *testing.T) {
-	if os.Getuid() == 0 {
-		t.Skip("root reads everything")
+	if !storetest.Unprivileged(t) {
+		return
 	}
-	repo := cairntest.NewRepo(t, "a.txt", "")
+	repo := storetest.NewRepo(t, "a.txt", "")
 	if err := os.Chmod(filepath.Join(repo.Dir, "a.txt"), 0); err != nil {
 		t.Fatal(err)
 	}

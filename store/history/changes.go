@@ -9,7 +9,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/loose"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store/record/front"
+	"github.com/cairn/cairn/store/internal/front"
 	"github.com/cairn/cairn/store/secrets"
 )
 

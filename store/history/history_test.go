@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/seeded"
 )
 
 var task = schemas.Ref{Kind: schemas.KindTask, ID: "t"}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas/loose"
-	"github.com/cairn/cairn/store/record/front"
+	"github.com/cairn/cairn/store/internal/front"
 )
 
 const resolveByHand = "resolve the conflict in the file"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store/remote"
+	"github.com/cairn/cairn/store/internal/remote"
 	"github.com/cairn/cairn/store/secrets"
 )
 

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/remote"
-	"github.com/cairn/cairn/store/remote/remotetest"
+	"github.com/cairn/cairn/store/internal/remote"
+	"github.com/cairn/cairn/store/storetest/redistest"
 )
 
 func TestSharedEntriesAreLabelledAndVerified(t *testing.T) {
 	t.Setenv(OriginVariable, "nightly\nbuild")
-	ctx, client := t.Context(), remote.New(remote.Config{URL: remotetest.Start(t).URL(), Timeout: "20s"}).For("project", "")
+	ctx, client := t.Context(), remote.New(remote.Config{URL: redistest.Start(t).URL(), Timeout: "20s"}).For("project", "")
 	team, key, other := NewTeam(client), NewKey("n", "", "key", nil), NewKey("n", "", "other", nil)
 	run := schemas.Observation{
 		Basis: schemas.Basis{Case: "unit"}, Runtime: schemas.Runtime{Platform: "linux/amd64", Search: "of this machine"},

@@ -11,7 +11,7 @@ import (
 	"github.com/zricethezav/gitleaks/v8/config"
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
+	"github.com/cairn/cairn/schemas/seeded"
 )
 
 const (

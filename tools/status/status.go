@@ -9,7 +9,7 @@ import (
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools/owner"
+	"github.com/cairn/cairn/tools/review"
 )
 
 // Statuses lists what a usable record of a kind can be.
@@ -41,7 +41,7 @@ func Of(s *store.Snapshot) schemas.Status {
 			out.Records[kind.Dir()][status] = Count(s, kind, status)
 		}
 	}
-	for _, place := range owner.Pending(s) {
+	for _, place := range review.Pending(s) {
 		out.Waiting[place.Why]++
 	}
 

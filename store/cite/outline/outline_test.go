@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/cmd/cairntest/seeded"
+	"github.com/cairn/cairn/schemas/seeded"
 	"github.com/cairn/cairn/store/cite/outline"
 )
 

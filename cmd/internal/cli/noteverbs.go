@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/cite"
+	"github.com/cairn/cairn/tools/review"
+)
+
+// noteVerbs are the subcommands of `cairn knowledge` and of `cairn deadends`.
+type noteVerbs struct {
+	*app
+	kind schemas.Kind
+	noun string
+}
+
+func (v noteVerbs) verb(name, short string, act func(context.Context, *store.Project, schemas.Waiting) error) *cobra.Command {
+	return &cobra.Command{
+		Use: name + " ID", Short: fmt.Sprintf(short, v.noun), Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			project, err := v.project()
+			if err != nil {
+				return err
+			}
+			shown, err := showNamed(project.Snapshot(), args[0], v.kind)
+			if err != nil {
+				return err
+			}
+			return act(command.Context(), project, shown)
+		},
+	}
+}
+
+func (v noteVerbs) show() *cobra.Command {
+	var asJSON bool
+	command := v.verb("show", "Show a %s with the code that it cites", func(_ context.Context, _ *store.Project, shown schemas.Waiting) error {
+		if asJSON {
+			return printJSON(shown)
+		}
+		return printText(review.Text(shown))
+	})
+	command.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
+	return command
+}
+
+func (v noteVerbs) pin() *cobra.Command {
+	var who person
+	var refs []string
+	command := v.verb("pin", "Pin a %s again, to the text that stands there now", func(ctx context.Context, project *store.Project, shown schemas.Waiting) (err error) {
+		for i, ref := range refs {
+			file := cite.Path(ref)
+			refs[i] = strings.Replace(ref, file, v.fromHere(file), 1)
+		}
+		if len(refs) > 0 {
+			if shown, err = review.ShowWithCites(project.Snapshot(), shown.Ref, refs); err != nil {
+				return err
+			}
+		}
+		fmt.Println(review.Text(shown))
+		if err := who.confirm("Does it hold for this text?"); err != nil {
+			return err
+		}
+		if err := review.Repin(ctx, project, shown.Ref, shown.Digest, refs, who.by, who.via()); err != nil {
+			return err
+		}
+		return printOutcome(shown.Ref, "pinned")
+	})
+	who.addFlags(command)
+	command.Flags().StringArrayVar(&refs, "cite", nil, "cite this `REF` in place of the present ones; repeatable")
+	return command
+}
+
+func (v noteVerbs) edit() *cobra.Command {
+	var text string
+	command := v.verb("edit", "Change a %s's text, which makes it a candidate again", func(ctx context.Context, project *store.Project, shown schemas.Waiting) (err error) {
+		if text == "" {
+			if text, err = editText(shown.Text); err != nil {
+				return err
+			}
+		}
+		if err := review.Edit(ctx, project, shown.Ref, shown.Digest, text); err != nil {
+			return err
+		}
+		if shown, err = review.Show(project.Snapshot(), shown.Ref); err != nil {
+			return err
+		}
+		return printText(review.Text(shown))
+	})
+	command.Flags().StringVar(&text, "text", "", "the new `TEXT` (default: open $VISUAL or $EDITOR)")
+	return command
+}
+
+func (v noteVerbs) promote() *cobra.Command {
+	var who person
+	command := v.verb("promote", "Make a %s an approved rule of the contract", func(ctx context.Context, project *store.Project, shown schemas.Waiting) error {
+		fmt.Println(review.Text(shown))
+		if err := who.confirm("Make it a rule?"); err != nil {
+			return err
+		}
+		return promoteNote(ctx, project, shown, &who)
+	})
+	who.addFlags(command)
+	return command
+}
+
+func promoteNote(ctx context.Context, project *store.Project, shown schemas.Waiting, who *person) error {
+	rule, err := review.Promote(ctx, project, shown.Ref, shown.Digest, who.by, who.via())
+	if err != nil {
+		return err
+	}
+	return printOutcome(shown.Ref, "promoted to "+review.Name(rule))
+}
+
+const deleteQuestion = "Delete it for good, from Cairn's history and index too?"
+
+func (v noteVerbs) delete() *cobra.Command {
+	var who person
+	command := v.verb("delete", "Delete a %s for good, from the history and the index too", func(ctx context.Context, project *store.Project, shown schemas.Waiting) error {
+		fmt.Println(review.Text(shown))
+		if err := who.confirm(deleteQuestion); err != nil {
+			return err
+		}
+		return deleteNote(ctx, project, shown)
+	})
+	deletePresent := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		project, err := v.project()
+		if err != nil {
+			return err
+		}
+		ref := schemas.Ref{Kind: v.kind, ID: args[0]}
+		if !review.OnlyInHistory(project.Snapshot(), ref) {
+			return deletePresent(command, args)
+		}
+		if err := who.confirm("Its file is gone. " + deleteQuestion); err != nil {
+			return err
+		}
+		if err := review.Forget(command.Context(), project, ref); err != nil {
+			return err
+		}
+		return printOutcome(ref, deleted)
+	}
+	who.addFlags(command)
+	return command
+}
+
+const deleted = "deleted. Commits that hold its file still do."
+
+func deleteNote(ctx context.Context, project *store.Project, shown schemas.Waiting) error {
+	if err := review.Delete(ctx, project, shown.Ref, shown.Digest); err != nil {
+		return err
+	}
+	return printOutcome(shown.Ref, deleted)
+}
+
+func printOutcome(ref schemas.Ref, outcome string) error {
+	return printText(plain.Line(review.Name(ref) + ": " + outcome))
+}

@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/tools"
+	"github.com/cairn/cairn/tools/review"
+)
+
+// listedWithoutTerminal is how much of the queue is printed where nobody can be asked.
+const listedWithoutTerminal = 50
+
+func init() {
+	register(func(a *app) *cobra.Command {
+		var who person
+		command := a.toolCommand(tools.Named("review"))
+		command.GroupID, command.Short = groupOwner, "Walk through all that waits for the owner"
+		command.Long = "In a terminal, shows each open decision, transfer, rule and note that waits, with the code that it cites,\n" +
+			"and asks what to do. With no terminal it prints them. Ids narrow the walk.\nWith --input or --json, or with ids and no terminal, it is the review tool."
+		who.addName(command)
+		asTool := command.RunE
+		command.RunE = func(command *cobra.Command, args []string) error {
+			if len(args) > 0 && !atTerminal() || slices.ContainsFunc([]string{"ids", "input", "json"}, command.Flags().Changed) {
+				return asTool(command, args)
+			}
+			project, err := a.project()
+			if err != nil {
+				return err
+			}
+			queue, err := queueOf(project.Snapshot(), args)
+			switch {
+			case err != nil:
+				return err
+			case len(queue) == 0:
+				return printText("Nothing waits for review.")
+			case !atTerminal():
+				return printQueue(project.Snapshot(), queue)
+			}
+			return reviewWalk{project, &who}.through(command.Context(), queue)
+		}
+		return command
+	})
+}
+
+// queueOf is the whole queue, or the places in it of the named records.
+func queueOf(s *store.Snapshot, names []string) ([]schemas.Queued, error) {
+	named := map[schemas.Ref]bool{}
+	for _, name := range names {
+		ref, err := review.Find(s, name)
+		if err != nil {
+			return nil, err
+		}
+		named[ref] = true
+	}
+	return slices.DeleteFunc(review.Pending(s), func(place schemas.Queued) bool { return len(named) > 0 && !named[place.Ref] }), nil
+}
+
+func printQueue(s *store.Snapshot, queue []schemas.Queued) error {
+	shown := review.ShowAll(s, queue[:min(len(queue), listedWithoutTerminal)])
+	for _, record := range shown {
+		fmt.Println(review.Text(record))
+	}
+	return printText(fmt.Sprintf("Shown: %d of %d waiting. The owner settles them with `cairn review` in a terminal, or `cairn approve ID` and `cairn reject ID`.", len(shown), len(queue)))
+}
+
+// reviewWalk takes a person through the queue. Each answer is saved as it is given.
+type reviewWalk struct {
+	project *store.Project
+	who     *person
+}
+
+var (
+	errQuit = errors.New("quit")
+	errSkip = errors.New("skip")
+)
+
+func (w reviewWalk) through(ctx context.Context, queue []schemas.Queued) error {
+	for at := 0; at < len(queue); {
+		// Each is read when its turn comes, and again after each answer: it leaves once it no longer waits.
+		s := w.project.Snapshot()
+		shown, err := review.ShowQueued(s, queue[at])
+		if err != nil || shown.Why == "" {
+			at++
+			continue
+		}
+		fmt.Printf("\n(%d/%d) %s", at+1, len(queue), review.Text(shown))
+		if shown.Decision != "" {
+			err = w.answer(ctx, shown)
+		} else {
+			err = w.choose(ctx, shown)
+		}
+		switch {
+		case errors.Is(err, errQuit):
+			at = len(queue)
+		case errors.Is(err, errSkip):
+			at++
+		case err != nil:
+			fmt.Fprintln(os.Stderr, "cairn:", plain.Line(err.Error()))
+		}
+	}
+	return printText(fmt.Sprintf("\nStill waiting: %d.", len(review.Pending(w.project.Snapshot()))))
+}
+
+func (w reviewWalk) answer(ctx context.Context, shown schemas.Waiting) error {
+	value, ok := w.who.ask("Your answer (nothing skips it, q quits):")
+	switch {
+	case !ok || value == "q":
+		return errQuit
+	case value == "":
+		return errSkip
+	}
+	if err := review.Answer(ctx, w.project, shown.ID, shown.Decision, shown.Digest, value, w.who.by, w.who.via()); err != nil {
+		return err
+	}
+	return printOutcome(shown.Ref, "answered")
+}
+
+func choicesFor(shown schemas.Waiting) []string {
+	choices := []string{"approve", "reject"}
+	switch {
+	case shown.Kind == schemas.KindNote || shown.Kind == schemas.KindDeadend:
+		choices = append(choices, "edit", "promote", "delete")
+	case shown.Kind == schemas.KindRule && shown.Why != schemas.WaitDeleted:
+		choices = append(choices, "edit")
+	}
+	if shown.Obstacle != "" {
+		choices = slices.DeleteFunc(choices, func(choice string) bool { return choice == "approve" || choice == "promote" })
+	}
+	return append(choices, "skip", "quit")
+}
+
+// pick asks until the answer starts one of the choices. An empty one skips.
+func (w reviewWalk) pick(choices []string) string {
+	var prompt []string
+	for _, choice := range choices {
+		prompt = append(prompt, "["+choice[:1]+"]"+choice[1:])
+	}
+	for {
+		answer, ok := w.who.ask(strings.Join(prompt, " ") + "?")
+		switch at := slices.IndexFunc(choices, func(choice string) bool { return strings.HasPrefix(choice, strings.ToLower(answer)) }); {
+		case !ok:
+			return "quit"
+		case answer == "":
+			return "skip"
+		case at >= 0:
+			return choices[at]
+		}
+	}
+}
+
+func (w reviewWalk) choose(ctx context.Context, shown schemas.Waiting) error {
+	switch choice := w.pick(choicesFor(shown)); choice {
+	case "approve", "reject":
+		verdict := review.Verdict{Ref: shown.Ref, Approve: choice == "approve", ShownDigest: shown.Digest}
+		settled, err := review.Settle(ctx, w.project, []review.Verdict{verdict}, w.who.by, w.who.via())
+		printSettled(settled, w.who.via())
+		return err
+	case "edit":
+		text, err := editText(shown.Text)
+		if err != nil {
+			return err
+		}
+		return review.Edit(ctx, w.project, shown.Ref, shown.Digest, text)
+	case "promote":
+		return promoteNote(ctx, w.project, shown, w.who)
+	case "delete":
+		if !w.who.agrees(deleteQuestion) {
+			return nil
+		}
+		return deleteNote(ctx, w.project, shown)
+	case "skip":
+		return errSkip
+	}
+	return errQuit
+}

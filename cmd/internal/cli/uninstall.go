@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/cmd/internal/setup"
+)
+
+func init() { register(uninstallCommand) }
+
+func uninstallCommand(a *app) *cobra.Command {
+	var options setup.UninstallOptions
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Undo init, and keep the records",
+		Long: "Takes out what `cairn init` added, byte for byte, in this clone or any other.\n" +
+			"Whatever a person has edited since is reported and left in place.",
+		GroupID: groupSetup,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			project, err := a.project()
+			if err != nil {
+				return err
+			}
+			report, err := setup.Uninstall(command.Context(), project, options)
+			return printSetupReport(report, err, asJSON)
+		},
+	}
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would change, and write nothing")
+	command.Flags().BoolVar(&options.Purge, "purge", false, "also delete .cairn with all its records, and their history")
+	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	return command
+}

@@ -1,0 +1,77 @@
+package setup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
+	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/managed"
+)
+
+// ruleFiles are signs that `cairn import` has something to read.
+var ruleFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md", ".github/instructions"}
+
+// findings are what a project has that calls for a further step.
+type findings struct{ rules, proposals, git bool }
+
+// advise lists what only the user can do.
+func (p *plan) advise(chosen []client, options InitOptions, found findings) {
+	add := func(step string) { p.report.Next = append(p.report.Next, strings.TrimSpace(step)) }
+	if !onPath("cairn") {
+		add("Put cairn on PATH: the configs start it by that name.")
+	}
+	for _, c := range chosen {
+		if options.NoHooks {
+			c.nextForHooks = ""
+		}
+		add(c.title + ": " + c.next + " " + c.nextForHooks)
+	}
+	if len(chosen) == 0 && len(options.Clients) == 0 {
+		add("No agent client was found. Name yours: `cairn init --client " + strings.Join(ClientNames()[:len(clients())], "|") + "`.")
+	}
+	if found.rules {
+		add("To bring in the rules that the project already has, run `cairn import`.")
+	}
+	if found.proposals {
+		add("Run `cairn review`: nothing that was proposed is in force until you approve it.")
+	}
+	if found.git && slices.ContainsFunc(p.report.Changes, func(change Change) bool { return change.Path != gitConfig }) {
+		add("Commit these files. In each other clone, `cairn init` defines the merge driver.")
+	}
+}
+
+// noteObstacles names the user's own settings that keep a client from using what init wrote.
+func (p *plan) noteObstacles(c client, noHooks bool) {
+	switch c.name {
+	case "claude":
+		if !noHooks && p.setting(claudeSettings, jsonedit.Slot{Key: "disableAllHooks"}) == "true" {
+			p.report.note(claudeSettings, "it sets disableAllHooks, so Claude Code runs none of Cairn's")
+		}
+	case "codex":
+		if anyExists(p.root, "AGENTS.override.md") {
+			p.report.note("AGENTS.override.md", "Codex reads it in place of AGENTS.md, and so misses Cairn's instructions")
+		}
+	case "gemini":
+		if !p.geminiReads("GEMINI.md") && !p.geminiReads(managed.EntryFile) {
+			p.report.note(geminiSettings, "add AGENTS.md to its context.fileName, or Gemini CLI misses Cairn's instructions")
+		}
+	}
+}
+
+// noteIgnored names the written files that other clones will not get.
+func (p *plan) noteIgnored(repo git.Repo) {
+	if p.report.DryRun || !repo.Exists() || len(p.report.Changes) == 0 {
+		return
+	}
+	args := []string{"check-ignore", "--"}
+	for _, change := range p.report.Changes {
+		args = append(args, change.Path)
+	}
+	out, _ := repo.Run(args...) // It fails when none is ignored.
+	for path := range strings.Lines(string(out)) {
+		if path = strings.TrimSpace(path); path != gitConfig {
+			p.report.note(path, "git ignores it, so other clones will not get it")
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package setup
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store/managed"
+)
+
+// ClientNames lists what --client takes.
+func ClientNames() []string {
+	var names []string
+	for _, c := range clients() {
+		names = append(names, c.name)
+	}
+	return append(names, "all", "none")
+}
+
+// chooseClients gives the named clients or, with no names, those that the project or the machine shows signs of.
+func chooseClients(root string, names []string) ([]client, error) {
+	chosen := map[string]bool{}
+	squeeze := strings.NewReplacer(" ", "", "-", "", "_", "")
+	for _, name := range names {
+		word := strings.ToLower(squeeze.Replace(name))
+		for _, c := range clients() {
+			if word == strings.ToLower(squeeze.Replace(c.title)) {
+				word = c.name
+			}
+		}
+		if !slices.Contains(ClientNames(), word) {
+			return nil, schemas.BadInput("--client", fmt.Sprintf("there is no client %q", name), "use "+strings.Join(ClientNames(), ", "))
+		}
+		chosen[word] = true
+	}
+	return slices.DeleteFunc(clients(), func(c client) bool {
+		if len(names) == 0 {
+			return !c.showsSigns(root)
+		}
+		return !chosen[c.name] && !chosen["all"]
+	}), nil
+}
+
+func (c client) showsSigns(root string) bool {
+	home, err := os.UserHomeDir()
+	return anyExists(root, c.projectSigns...) || err == nil && anyExists(home, c.homeSigns...) || onPath(c.program)
+}
+
+func anyExists(folder string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(folder, name))
+		return err == nil
+	})
+}
+
+func onPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+// needsImport reports whether a client would miss AGENTS.md without this piece.
+func (p *plan) needsImport(it piece) bool {
+	file, entry := p.open(it.file), p.open(managed.EntryFile)
+	switch {
+	case file.err != nil:
+		return true // so that it is reported
+	case entry.err == nil && file.Real == entry.Real, importsEntry(file):
+		return false
+	case it.file == "GEMINI.md":
+		return p.geminiReads(it.file) && !p.geminiReads(managed.EntryFile)
+	case it.file == "CLAUDE.md":
+		return file.Exists || !anyExists(p.root, ".claude/CLAUDE.md") && p.claudeFileInReach()
+	default:
+		return file.Exists && !anyExists(p.root, "CLAUDE.md")
+	}
+}
+
+// importsEntry reports whether a file imports AGENTS.md outside code, where clients do not look.
+func importsEntry(file *editedFile) bool {
+	for i, prose := range strings.Split(file.Text, "```") {
+		for word := range strings.FieldsSeq(prose) {
+			if target, ok := strings.CutPrefix(word, "@"); ok && i%2 == 0 && path.Join(path.Dir(file.name), target) == managed.EntryFile {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// claudeFileInReach reports whether Claude Code finds a file of its own, and so skips AGENTS.md.
+func (p *plan) claudeFileInReach() bool {
+	for dir := p.root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if anyExists(dir, "CLAUDE.md", "CLAUDE.local.md") {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plan) geminiReads(name string) bool {
+	names := p.setting(geminiSettings, jsonedit.Slot{In: []string{"context"}, Key: "fileName"})
+	return strings.Contains(cmp.Or(names, `"GEMINI.md"`), `"`+name+`"`)
+}
+
+// setting gives a value of a JSON file as compact JSON, or "" if there is none that can be read.
+func (p *plan) setting(file string, slot jsonedit.Slot) string {
+	settings := p.open(file)
+	if settings.err != nil {
+		return ""
+	}
+	value, _ := jsonedit.Get(settings.Text, slot)
+	return value
+}
+
+// claudeHasHooks matters to VS Code, which runs Claude Code's hooks as well as its own.
+func (p *plan) claudeHasHooks() bool {
+	settings := p.open(claudeSettings)
+	if settings.err != nil {
+		return false
+	}
+	found, _ := hookGroup(claudeSettings, "claude", "SessionStart", "").read(settings.Text)
+	return found != ""
+}

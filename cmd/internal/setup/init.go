@@ -1,0 +1,135 @@
+package setup
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/managed"
+	"github.com/cairn/cairn/tools/importer"
+)
+
+// InitOptions are the flags of `cairn init`.
+type InitOptions struct {
+	Clients []string
+	DryRun  bool
+	NoHooks bool
+}
+
+// Init sets a project up. A file that cannot be edited is reported, and the rest are still done.
+func Init(ctx context.Context, project *store.Project, options InitOptions) (*Report, error) {
+	chosen, err := chooseClients(project.Root, options.Clients)
+	if err != nil {
+		return nil, err
+	}
+	before := project.Snapshot().Setup() // Taking the lock creates a private .cairn.
+	report := &Report{DryRun: options.DryRun}
+	return report, underLock(ctx, project, report, func(tx *store.Tx, p *plan) error {
+		hasRules := before.Project == nil && anyExists(p.root, ruleFiles...)
+		p.receipt.WasPrivate = p.receipt.WasPrivate || before.Private
+		for _, it := range commonPieces() {
+			if it.kind != kindMerge || project.Repo.Exists() {
+				p.add(it)
+			}
+		}
+		for _, c := range chosen {
+			p.addClient(c, options.NoHooks)
+		}
+		if p.claudeHasHooks() {
+			p.drop(hooksOf(vscode()))
+		}
+		proposals := p.discover(tx.Snapshot)
+		p.storeReceipt()
+
+		if err := p.share(tx, before); err != nil {
+			return err
+		}
+		if err := p.apply(); err != nil {
+			return err
+		}
+		// A failure of any of these is in the report, and stops nothing else.
+		if project.Repo.Exists() && managed.DriverState(project.Repo) == managed.Absent {
+			_ = report.do(actionUpdate, gitConfig, kindMerge, func() error { return managed.DefineDriver(project.Repo) })
+		}
+		for _, item := range proposals {
+			_ = report.do(actionCreate, schemas.KindRule.Path(item.ID), "proposed "+string(item.Kind), func() error { return tx.SaveItem(item) })
+		}
+		p.noteIgnored(project.Repo)
+		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, git: project.Repo.Exists()})
+		return nil
+	})
+}
+
+const gitConfig = ".git/config"
+
+// underLock runs a change with the write lock held. A dry run takes no lock, since that would create .cairn.
+func underLock(ctx context.Context, project *store.Project, report *Report, change func(*store.Tx, *plan) error) error {
+	run := func(tx *store.Tx) error {
+		p, err := newPlan(tx.Snapshot, report)
+		if err != nil {
+			return err
+		}
+		return change(tx, p)
+	}
+	if report.DryRun {
+		return run(&store.Tx{Snapshot: project.Snapshot()})
+	}
+	return project.Write(ctx, run)
+}
+
+func hooksOf(c client) []piece {
+	return slices.DeleteFunc(slices.Clone(c.pieces), func(it piece) bool { return it.kind != kindHooks })
+}
+
+func (p *plan) addClient(c client, noHooks bool) {
+	p.report.Clients = append(p.report.Clients, c.name)
+	for _, it := range c.pieces {
+		switch {
+		case it.kind == kindHooks && noHooks:
+		case it.file == vscodeHooks && p.claudeHasHooks():
+		case it.kind == kindImport && !p.needsImport(it):
+		default:
+			p.add(it)
+		}
+	}
+	if noHooks {
+		p.drop(hooksOf(c))
+	}
+	p.noteObstacles(c, noHooks)
+}
+
+// discover gives the items that the project's manifests suggest. One that was proposed before and deleted is not proposed again.
+func (p *plan) discover(s *store.Snapshot) []*schemas.Item {
+	return slices.DeleteFunc(importer.Discover(p.root), func(item *schemas.Item) bool {
+		existing, err := s.Raw(schemas.Ref{Kind: schemas.KindRule, ID: item.ID})
+		if existing != nil || err != nil || p.receipt.Proposals[item.ID] != "" {
+			return true
+		}
+		item.Derive()
+		p.receipt.Proposals[item.ID] = item.Digest
+		return false
+	})
+}
+
+// share writes project.json, and lets git see .cairn.
+func (p *plan) share(tx *store.Tx, before schemas.Setup) error {
+	if err := p.saveProject(tx); err != nil || !tx.Setup().Private {
+		return err
+	}
+	if !before.HasFolder {
+		return tx.SetPrivate(false)
+	}
+	p.report.note(schemas.Folder, "it was private, and git sees it from now on. Read its records before you commit them")
+	return p.report.do(actionDelete, store.PrivateFile, "it kept the records out of git", func() error { return tx.SetPrivate(false) })
+}
+
+func (p *plan) saveProject(tx *store.Tx) error {
+	project, action := tx.Setup().Project, actionCreate
+	if project != nil {
+		if action = actionUpdate; project.Managed[managed.EntryFile] == p.region {
+			return nil
+		}
+	}
+	return p.report.do(action, store.ProjectFile, "id and settings", func() error { return tx.SaveProject(p.region) })
+}

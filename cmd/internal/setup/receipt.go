@@ -1,0 +1,106 @@
+package setup
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/managed"
+)
+
+// receipt is what init added. It is committed, so that any clone can undo it. It only ever
+// narrows what uninstall does to the known pieces, so a forged one cannot remove anything else.
+type receipt struct {
+	SchemaVersion int                     `json:"schemaVersion"`
+	WasPrivate    bool                    `json:"wasPrivate,omitempty"`
+	Folders       []string                `json:"folders,omitempty"`
+	Files         map[string]*fileReceipt `json:"files,omitempty"`
+	Proposals     map[string]string       `json:"proposals,omitempty"` // the digest of each discovered item
+}
+
+type fileReceipt struct {
+	Created bool              `json:"created,omitempty"`
+	Pieces  map[string]string `json:"pieces,omitempty"` // the digest of each, by name
+	jsonedit.Layout
+}
+
+func (r *receipt) file(name string) *fileReceipt {
+	if r.Files[name] == nil {
+		r.Files[name] = &fileReceipt{}
+	}
+	if r.Files[name].Pieces == nil {
+		r.Files[name].Pieces = map[string]string{}
+	}
+	return r.Files[name]
+}
+
+func (r *receipt) addFolder(folder string) {
+	if !slices.Contains(r.Folders, folder) {
+		r.Folders = append(r.Folders, folder)
+	}
+}
+
+// loadReceipt reads the receipt, or works it out again where it was deleted.
+func (p *plan) loadReceipt() error {
+	file := p.open(managed.ReceiptFile)
+	err := file.err
+	if err == nil && file.Exists {
+		err = json.Unmarshal([]byte(file.Text), &p.receipt)
+	}
+	if err != nil {
+		return &schemas.Problem{Path: managed.ReceiptFile, Code: schemas.ProblemInvalid, Cause: disk.Cause(err), Fix: "mend it, or delete it and Cairn will work it out again"}
+	}
+	if p.receipt.SchemaVersion > schemas.FormatVersion {
+		return &schemas.Problem{Path: managed.ReceiptFile, Code: schemas.ProblemNewerFormat, Cause: fmt.Sprintf("its schemaVersion is %d", p.receipt.SchemaVersion), Fix: "update Cairn"}
+	}
+	p.receipt.SchemaVersion = schemas.FormatVersion
+	if p.receipt.Files == nil {
+		p.receipt.Files = map[string]*fileReceipt{}
+	}
+	if p.receipt.Proposals == nil {
+		p.receipt.Proposals = map[string]string{}
+	}
+	if entry := p.open(managed.EntryFile); !file.Exists && entry.err == nil && managed.RegionState(entry.Text, "") != managed.Absent {
+		p.assumeReceipt()
+	}
+	return nil
+}
+
+// assumeReceipt claims every piece that is just as init writes it, and whatever would be empty without them.
+func (p *plan) assumeReceipt() {
+	for _, it := range allPieces() {
+		file := p.open(it.file)
+		if file.err != nil {
+			continue
+		}
+		if found, _ := it.read(file.Text); found != it.digest() {
+			continue
+		}
+		record := p.receipt.file(it.file)
+		record.Created, record.Pieces[it.name] = true, it.digest()
+		if value, ok := it.content.(jsonValue); ok {
+			record.Assume(value.slot)
+		}
+		if folder := path.Dir(it.file); folder != "." {
+			p.receipt.addFolder(folder)
+		}
+	}
+}
+
+// storeReceipt puts the receipt into its file, unless the file says the same already.
+func (p *plan) storeReceipt() {
+	maps.DeleteFunc(p.receipt.Files, func(_ string, file *fileReceipt) bool {
+		return file == nil || !file.Created && len(file.Pieces) == 0
+	})
+	data, _ := json.MarshalIndent(p.receipt, "", "  ") // Its types always marshal.
+	file := p.open(managed.ReceiptFile)
+	if jsonedit.Digest(file.Text) != jsonedit.Digest(string(data)) {
+		file.Text = string(data) + "\n"
+		file.touch("what uninstall undoes")
+	}
+}

@@ -1,0 +1,176 @@
+// Package stdio carries MCP over a pair of pipes. It stands in for mcp-go's
+// transport, which has no limit on a line, cancels the calls in flight at EOF,
+// and parses each request and each result several times over.
+package stdio
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+	"go.uber.org/zap"
+
+	"github.com/cairn/cairn/server/internal/envelope"
+)
+
+const (
+	// maxRunning bounds the requests at work, and so the memory that a client can pin. Further ones wait in the pipe.
+	maxRunning = 16
+	readBuffer = 64 << 10
+)
+
+type transport struct {
+	server  *mcpserver.MCPServer
+	session *session
+	log     *zap.Logger
+	in      *bufio.Reader
+
+	// calls outlives the input, so that what was begun is finished. listens ends with it.
+	calls, listens context.Context
+	stop           context.CancelCauseFunc
+	// turn hands the input to a worker that is waiting for it.
+	turn chan struct{}
+
+	mu       sync.Mutex // orders the start of a request against the end of the transport
+	inFlight sync.WaitGroup
+}
+
+// Serve answers messages until the input ends or ctx does, and then until each request that it took is answered.
+func Serve(ctx context.Context, server *mcpserver.MCPServer, in io.Reader, out io.Writer, log *zap.Logger) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	client := newSession(out, ctx.Done())
+	if err := server.RegisterSession(ctx, client); err != nil {
+		return err
+	}
+	defer server.UnregisterSession(ctx, client.SessionID())
+	ctx = server.WithContext(ctx, client)
+
+	t := &transport{server: server, session: client, log: log, in: bufio.NewReaderSize(in, readBuffer),
+		calls: context.WithoutCancel(ctx), listens: ctx, stop: stop, turn: make(chan struct{})}
+	go t.work()
+	for ctx.Err() == nil {
+		select {
+		case notification := <-client.notifications:
+			t.send(notification)
+		case <-ctx.Done():
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.inFlight.Wait()
+	if err := context.Cause(ctx); errors.Is(err, errInput) {
+		return err
+	}
+	return nil
+}
+
+var errInput = errors.New("cannot read standard input")
+
+// work reads until it has a request, hands the input to another worker and answers the
+// request itself. So no call waits for a thread to wake, and a slow one holds up no other.
+func (t *transport) work() {
+	for {
+		answer := t.next()
+		if answer == nil {
+			return
+		}
+		select {
+		case t.turn <- struct{}{}:
+		default:
+			go t.work()
+		}
+		answer()
+		select {
+		case <-t.turn:
+		case <-t.listens.Done():
+			return
+		}
+	}
+}
+
+// next deals with the messages whose order matters, and gives the first that can run beside others. It gives nil at the end.
+func (t *transport) next() (answer func()) {
+	for {
+		message, scan, err := t.read()
+		switch {
+		case err != nil:
+			t.stop(err)
+			return nil
+		case scan.Fault() != nil:
+			t.send(scan.Refusal())
+		case len(message) == 0:
+		case scan.Method() == "" && t.session.deliver(scan.ID(), message):
+		case !t.begin():
+			return nil
+		case scan.Method() == mcp.MethodSubscriptionsListen:
+			return func() { t.handle(t.listens, message) }
+		default:
+			t.session.running <- struct{}{}
+			answer := func() {
+				t.handle(t.calls, message)
+				<-t.session.running
+			}
+			if scan.ID() != nil && scan.Method() != mcp.MethodInitialize {
+				return answer
+			}
+			answer()
+		}
+	}
+}
+
+// read gives the next line. Of one past the limit it keeps only what the scanner found.
+func (t *transport) read() (message []byte, scan envelope.Scanner, err error) {
+	for {
+		piece, err := t.in.ReadSlice('\n')
+		if scan.Scan(bytes.TrimSuffix(piece, []byte("\n"))); !scan.Oversize() {
+			message = append(message, piece...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err == nil, errors.Is(err, io.EOF) && (len(message) > 0 || scan.Oversize()):
+			return bytes.TrimSpace(bytes.TrimPrefix(message, []byte("\ufeff"))), scan, nil
+		case errors.Is(err, io.EOF):
+			return nil, scan, err
+		default:
+			return nil, scan, errors.Join(errInput, err)
+		}
+	}
+}
+
+func (t *transport) begin() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	open := t.listens.Err() == nil
+	if open {
+		t.inFlight.Add(1)
+	}
+	return open
+}
+
+func (t *transport) handle(ctx context.Context, message []byte) {
+	defer t.inFlight.Done()
+	defer func() {
+		if fault := recover(); fault != nil {
+			t.log.Error("panic", zap.Any("fault", fault), zap.Stack("stack"))
+			var scan envelope.Scanner
+			scan.Scan(message)
+			t.send(mcp.NewJSONRPCError(mcp.NewRequestId(scan.ID()), mcp.INTERNAL_ERROR, "internal error; the server's log has the cause", nil))
+		}
+	}()
+	if response := t.server.HandleMessage(ctx, message); response != nil {
+		t.send(response)
+	}
+}
+
+func (t *transport) send(message mcp.JSONRPCMessage) {
+	if err := t.session.send(message); err != nil {
+		t.log.Warn("cannot answer, so the server stops", zap.Error(err))
+		t.stop(err)
+	}
+}

@@ -1,0 +1,108 @@
+package importer
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+)
+
+// engramExport reads what `engram export` writes. Observations and session summaries become notes.
+type engramExport struct{}
+
+func (engramExport) format() string { return "engram" }
+
+func (engramExport) claims(in *input, file string) bool {
+	hints := []string{"engram"}
+	return in.holds(file, hints, "exported_at", "sessions") || in.holds(file, hints, "session_id", "observations", "revision_count")
+}
+
+// engramEntry is an observation or a session.
+type engramEntry struct {
+	Type, Title, Content, Summary, Project, Scope string
+	SessionID                                     string `json:"session_id"`
+	ToolName                                      string `json:"tool_name"`
+	TopicKey                                      string `json:"topic_key"`
+	CreatedAt                                     string `json:"created_at"`
+	StartedAt                                     string `json:"started_at"`
+	DeletedAt                                     string `json:"deleted_at"`
+}
+
+type engramFile struct {
+	Observations []struct {
+		ID int64
+		engramEntry
+	}
+	Sessions []struct {
+		ID string
+		engramEntry
+	}
+	Prompts []struct{}
+}
+
+func (engramExport) read(b *Batch, file string) error {
+	var export engramFile
+	if err := b.in.json(file, &export); err != nil {
+		return err
+	}
+	b.used(file)
+
+	// An export holds every project on a machine. If one of them has this project's name, the others stay out.
+	here, own := filepath.Base(b.project.Project().Root), false
+	for _, observation := range export.Observations {
+		own = own || strings.EqualFold(observation.Project, here)
+	}
+	left := map[string]int{"saved prompts, which are conversation and not knowledge": len(export.Prompts)}
+	add := func(id string, entry engramEntry, text string) {
+		switch {
+		case entry.DeletedAt != "":
+			left["deleted in engram"]++
+		case entry.Scope == "personal":
+			left["personal, and records are shared"]++
+		case own && entry.Project != "" && !strings.EqualFold(entry.Project, here):
+			left["of the project "+entry.Project]++
+		default:
+			b.addNote(file, entry.note(id, text))
+		}
+	}
+	for _, observation := range export.Observations {
+		number := strconv.FormatInt(observation.ID, 10)
+		// A title can change and a number is unique on one machine only, so neither makes an id.
+		add(stableID("engram "+number, number, observation.CreatedAt), observation.engramEntry, sentence("\n\n", observation.Title, observation.Content))
+	}
+	for _, session := range export.Sessions {
+		if session.Summary != "" {
+			session.Type, session.SessionID, session.CreatedAt = "summary", session.ID, session.StartedAt
+			add(stableID("engram session", session.ID), session.engramEntry, session.Summary)
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(left)) {
+		if left[reason] > 0 {
+			b.skip(file, "%s: %s", entries(left[reason]), reason)
+		}
+	}
+	return nil
+}
+
+func entries(count int) string {
+	if count == 1 {
+		return "1 entry"
+	}
+	return fmt.Sprintf("%d entries", count)
+}
+
+func (e engramEntry) note(id, text string) schemas.Note {
+	created, unread := moment(e.CreatedAt), ""
+	if created.IsZero() {
+		unread = labelled("created", e.CreatedAt)
+	}
+	return schemas.Note{
+		Kind: schemas.KindNote, ID: id, Text: text, CreatedAt: created,
+		Origin: sentence("; ", sentence(" ", "engram", e.Type), labelled("project", e.Project), labelled("topic", e.TopicKey),
+			labelled("tool", e.ToolName), labelled("session", e.SessionID), unread),
+	}
+}

@@ -1,0 +1,44 @@
+package review
+
+import (
+	"context"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store"
+)
+
+// Delete erases a note or a dead end for good: its file, its history and its words in the index.
+func Delete(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest string) error {
+	return onNote(ctx, p, ref, shownDigest, func(tx *store.Tx, _ subject) error {
+		if err := tx.Delete(ref); err != nil {
+			return err
+		}
+		return erase(tx, ref)
+	})
+}
+
+// OnlyInHistory reports whether a record's file is gone while history still has it.
+func OnlyInHistory(s *store.Snapshot, ref schemas.Ref) bool {
+	if data, err := s.Raw(ref); data != nil || err != nil {
+		return false
+	}
+	revisions, _ := s.RecentHistory(ref, 1)
+	return len(revisions) > 0
+}
+
+// Forget erases a note that is only in history.
+func Forget(ctx context.Context, p *store.Project, ref schemas.Ref) error {
+	return p.Write(ctx, func(tx *store.Tx) error {
+		if !OnlyInHistory(tx.Snapshot, ref) {
+			return changed(ref)
+		}
+		return erase(tx, ref)
+	})
+}
+
+func erase(tx *store.Tx, ref schemas.Ref) error {
+	if err := tx.Forget(ref); err != nil {
+		return err
+	}
+	return tx.Project().RebuildIndex() // Until it is written anew, the saved index holds the words of a deleted record.
+}

@@ -1,0 +1,177 @@
+package review
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/policy/contract"
+	"github.com/cairn/cairn/policy/task"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/secrets"
+)
+
+func loadRule(s *store.Snapshot, ref schemas.Ref) (subject, error) {
+	if item := s.Contract().Item(ref.ID); item != nil {
+		return ruleSubject(s, item), nil
+	}
+	if problem := brokenRule(s, ref.ID); problem != nil {
+		return subject{}, problem
+	}
+	pin, pinned := pinnedRules(s)[ref.ID]
+	if !pinned {
+		return subject{}, missing(ref.ID)
+	}
+	// Rejecting it writes this item, so that every branch and clone sees that the deletion was meant.
+	b := subject{item: &schemas.Item{ID: ref.ID, Paths: pin.Paths, Text: "This rule was deleted."}}
+	b.Queued, b.Status = schemas.Queued{Ref: ref, Why: schemas.WaitDeleted}, schemas.WaitDeleted
+	b.Text = "Its file was deleted while a task works under it."
+	b.Obstacle = "its file is gone. Fix: " + command("reject", ref.ID) + " confirms the deletion, and " + command("restore", ref.ID) + " undoes it"
+	if last := lastApproved(s, ref); last != nil {
+		b.item = last
+		b.detail("text when approved", last.Text)
+	}
+	b.detail("paths", scopeOf(pin.Paths))
+	b.seal(schemas.WaitDeleted)
+	return b, nil
+}
+
+func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
+	b := subject{item: item}
+	b.Ref, b.Status, b.Text = schemas.Ref{Kind: schemas.KindRule, ID: item.ID}, string(item.Standing), item.Text
+	b.Why = ruleWait(s, item, func() bool { return isPinned(s, item.ID) })
+	if b.Why == schemas.WaitEdited {
+		if last := lastApproved(s, b.Ref); last != nil && last.Text != item.Text {
+			b.detail("text when approved", last.Text)
+		}
+	}
+	b.detail("kind", string(item.Kind))
+	b.detail("subject", item.Subject)
+	b.detail("paths", scopeOf(item.Paths))
+	var earlier []schemas.Cite
+	if item.Approval != nil {
+		if earlier = item.Approval.Sources; !slices.Equal(item.Approval.Paths, item.Paths) {
+			b.detail("paths when approved", scopeOf(item.Approval.Paths))
+		}
+	}
+	b.detail("overrides", item.Overrides...)
+	b.detail("read", item.Read)
+	b.checkDetails(item.Check)
+	b.detail("loaded by", loadedBy(s, item)...)
+	b.detail("origin", item.Origin)
+	if item.Status == string(schemas.Deprecated) {
+		b.detail("status", item.Status)
+	}
+	b.approvalDetail(item.Approval)
+
+	for _, source := range item.Sources {
+		if contract.IsURL(source) {
+			b.detail("source", source)
+			continue
+		}
+		pin := schemas.Cite{Ref: source}
+		if at := slices.IndexFunc(earlier, func(c schemas.Cite) bool { return c.Ref == source }); at >= 0 {
+			pin = earlier[at]
+		} else if first, err := s.PinSource(source); err == nil {
+			pin = first
+		}
+		b.cite(s, pin, "mend `sources` in "+schemas.KindRule.Path(item.ID)+", or reject it")
+	}
+	if b.staysRetired() {
+		b.Obstacle = ""
+	}
+	b.seal(item.Digest, b.Status)
+	return b
+}
+
+// loadedBy gives the clients that an approval spares the rule's text. They read its sources, so once
+// the text has a line that those lack, they must be sent it.
+func loadedBy(s *store.Snapshot, item *schemas.Item) []string {
+	if len(item.LoadedBy) == 0 {
+		return nil
+	}
+	var sources strings.Builder
+	for _, source := range item.Sources {
+		text, _ := s.Content(s.CitedFile(source)) // One that cannot be read holds no line.
+		sources.Write(text)
+	}
+	for line := range strings.Lines(item.Text) {
+		line = strings.TrimSpace(line)
+		trail := strings.HasPrefix(line, "(") && strings.HasSuffix(line, ")") // An import says which headings the text stood under.
+		if !trail && !strings.Contains(line, secrets.Marker) && !strings.Contains(sources.String(), line) {
+			return nil
+		}
+	}
+	return item.LoadedBy
+}
+
+// checkDetails shows every field that a check has, since approving it lets its command run.
+func (b *subject) checkDetails(check schemas.Check) {
+	b.detail("run", shellLine(check.Run))
+	check.Run = nil
+	var fields map[string]json.RawMessage
+	if data, err := plain.Marshal(check); err == nil && json.Unmarshal(data, &fields) == nil {
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			b.detail(name, string(fields[name]))
+		}
+	}
+}
+
+// staysRetired reports whether the edit under review is the one that retired the rule: approving confirms that.
+func (b *subject) staysRetired() bool {
+	return b.item.Status == string(schemas.Deprecated) && b.Why == schemas.WaitEdited
+}
+
+func scopeOf(paths []string) string { return cmp.Or(strings.Join(paths, ", "), "the whole project") }
+
+func isPinned(s *store.Snapshot, id string) bool {
+	return slices.ContainsFunc(s.ActiveTasks(), func(t *schemas.Task) bool {
+		return slices.ContainsFunc(t.Rules, func(pin schemas.RulePin) bool { return pin.ID == id })
+	})
+}
+
+func settleRule(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
+	item := *b.item
+	if !approve || b.staysRetired() {
+		item.Status = string(schemas.Deprecated)
+	} else {
+		if item.Status != "" {
+			item.Status = string(schemas.Approved)
+		}
+		item.LoadedBy = loadedBy(tx.Snapshot, b.item)
+		// Each source is spelled as its pin is, so the next review finds the pin although the lines moved.
+		item.Sources, approval.Sources = slices.Clone(item.Sources), b.pins
+		pins := b.pins
+		for i, source := range item.Sources {
+			if !contract.IsURL(source) {
+				item.Sources[i], pins = pins[0].Ref, pins[1:]
+			}
+		}
+	}
+	item.Derive()
+	approval.Digest, approval.Paths = item.Digest, item.Paths
+	item.Approval = &approval
+	item.Derive()
+	return string(item.Standing), tx.SaveItem(&item)
+}
+
+// pinRules tells the active tasks what they now work under, so that deleting a rule before their next checkpoint opens no gate.
+func pinRules(tx *store.Tx) error {
+	for _, t := range tx.ActiveTasks() {
+		pins := contract.Pins(tx, t)
+		if slices.EqualFunc(pins, t.Rules, func(a, b schemas.RulePin) bool { return a.ID == b.ID && slices.Equal(a.Paths, b.Paths) }) {
+			continue
+		}
+		t = task.Clone(t)
+		t.Rules = pins
+		t.Revision++ // UpdatedAt stays: nobody worked on the task.
+		if err := tx.SaveTask(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}

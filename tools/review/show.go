@@ -1,0 +1,122 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
+)
+
+// subject is a record under review: what is shown of it, and what a verdict needs.
+type subject struct {
+	schemas.Waiting
+	note *schemas.Note
+	item *schemas.Item
+	task *schemas.Task
+	// pins are the cites as an approval would leave them, one for each of Cites.
+	pins []schemas.Cite
+}
+
+// Show gives a record as the owner must see it before a verdict, whether it waits for one or not. For a task, that is its transfer.
+func Show(s *store.Snapshot, ref schemas.Ref) (schemas.Waiting, error) {
+	return ShowQueued(s, schemas.Queued{Ref: ref})
+}
+
+// ShowQueued is Show for any place in the queue, a decision too.
+func ShowQueued(s *store.Snapshot, place schemas.Queued) (schemas.Waiting, error) {
+	if place.Decision != "" {
+		subject, err := loadDecision(s, place.ID, place.Decision)
+		return subject.Waiting, err
+	}
+	subject, err := load(s, place.Ref)
+	return subject.withExcerpts(s), err
+}
+
+func (b *subject) withExcerpts(s *store.Snapshot) schemas.Waiting {
+	for i := range b.Cites {
+		b.Cites[i].Excerpt = s.Excerpt(b.pins[i])
+	}
+	return b.Waiting
+}
+
+func load(s *store.Snapshot, ref schemas.Ref) (subject, error) {
+	switch ref.Kind {
+	case schemas.KindRule:
+		return loadRule(s, ref)
+	case schemas.KindTask:
+		return loadTransfer(s, ref)
+	case schemas.KindNote, schemas.KindDeadend:
+		return loadNote(s, ref)
+	}
+	return subject{}, missing(ref.ID)
+}
+
+// loadShown loads a record for an action, which must be on exactly what the person saw.
+func loadShown(s *store.Snapshot, ref schemas.Ref, shownDigest string) (subject, error) {
+	subject, err := load(s, ref)
+	if err == nil && subject.Digest != shownDigest {
+		err = changed(ref)
+	}
+	return subject, err
+}
+
+// ErrChanged is in the error of an action on a record that is no longer what was shown.
+var ErrChanged = errors.New("nothing was saved")
+
+func changed(ref schemas.Ref) error {
+	return fmt.Errorf("%w; %w", schemas.BadInput("id", Name(ref)+", or the text that it cites, changed after it was shown", "look at it again"), ErrChanged)
+}
+
+func (b *subject) detail(label string, values ...string) {
+	if value := strings.Join(values, ", "); value != "" {
+		b.Details = append(b.Details, schemas.Detail{Label: label, Value: value})
+	}
+}
+
+func (b *subject) approvalDetail(approval *schemas.Approval) {
+	if approval != nil {
+		b.detail("last verdict", fmt.Sprintf("%s, %s (%s)", cmp.Or(approval.By, "unnamed"), approval.At.Format("2006-01-02"), approval.Via))
+	}
+}
+
+// cite shows a cite, and works out its next pin. A stale one is pinned to what stands in its place, which is what the person sees,
+// and one whose file was renamed takes the new name.
+func (b *subject) cite(s *store.Snapshot, c schemas.Cite, fix string) {
+	state := s.Locate(c)
+	if renamed := state.Now != "" && s.CitedFile(state.Now) != s.CitedFile(c.Ref); renamed || !state.Fresh {
+		pin := s.Pin
+		if b.item != nil {
+			pin = s.PinSource
+		}
+		next, err := pin(cmp.Or(state.Now, c.Ref))
+		if err == nil {
+			c = next
+		} else if refusal, ok := errors.AsType[*schemas.InputError](err); ok && !state.Fresh && b.Obstacle == "" {
+			b.Obstacle = refusal.Cause + ". Fix: " + fix
+		}
+	}
+	b.Cites, b.pins = append(b.Cites, schemas.ShownCite{CiteState: state}), append(b.pins, c)
+}
+
+func (b *subject) seal(parts ...string) {
+	parts = append(parts, string(b.Kind), b.ID, b.Decision)
+	for _, pin := range b.pins {
+		parts = append(parts, pin.Digest)
+	}
+	b.Digest = schemas.ShortDigest(32, parts...)
+}
+
+func command(words ...string) string { return "`cairn " + shellLine(words) + "`" }
+
+func shellLine(words []string) string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		words[i] = plain.ShellWord(word)
+	}
+	return strings.Join(words, " ")
+}

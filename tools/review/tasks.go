@@ -1,0 +1,112 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/policy/task"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/secrets"
+)
+
+func loadTask(s *store.Snapshot, id string) (subject, error) {
+	t, problem := s.Task(id)
+	if problem != nil {
+		return subject{}, problem
+	}
+	if t == nil {
+		return subject{}, missing(id)
+	}
+	b := subject{task: t}
+	b.Ref = schemas.Ref{Kind: schemas.KindTask, ID: id}
+	b.detail("task", t.Title)
+	return b, nil
+}
+
+func loadTransfer(s *store.Snapshot, ref schemas.Ref) (subject, error) {
+	b, err := loadTask(s, ref.ID)
+	if err != nil {
+		return b, err
+	}
+	t := b.task
+	if b.Why = transferWait(t); b.Why == "" {
+		b.Status, b.Text = string(cmp.Or(t.Lifecycle, schemas.Active)), t.Title
+		b.Obstacle = "the task has no pending transfer. Fix: to answer its open decisions, run `cairn review`"
+		b.seal()
+		return b, nil
+	}
+	b.Status, b.Text = t.Transfer.Status, fmt.Sprintf("Hand this task to the role %s.", t.Transfer.To)
+	b.detail("present role", t.Role)
+	b.detail("next action", t.NextAction)
+	if _, known := task.Role(s.Settings(), t.Transfer.To); !known {
+		b.Obstacle = fmt.Sprintf("the project has no role %q. Fix: add it to settings.roles in .cairn/project.json, or reject the transfer", t.Transfer.To)
+	}
+	b.seal(t.Title, t.Role, t.Transfer.To)
+	return b, nil
+}
+
+func settleTransfer(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
+	t := task.Clone(b.task)
+	role, _ := task.Role(tx.Settings(), t.Transfer.To)
+	t.Transfer = &schemas.Transfer{To: role, Status: schemas.TransferDeclined, By: approval.By, Via: approval.Via, At: approval.At}
+	if approve {
+		t.Role, t.Transfer.Status = role, schemas.TransferAccepted
+	}
+	return t.Transfer.Status, saveTask(tx, t)
+}
+
+func saveTask(tx *store.Tx, t *schemas.Task) error {
+	t.Revision++
+	t.UpdatedAt = tx.Now()
+	return tx.SaveTask(t)
+}
+
+func loadDecision(s *store.Snapshot, taskID, id string) (subject, error) {
+	b, err := loadTask(s, taskID)
+	if err != nil {
+		return b, err
+	}
+	at := slices.IndexFunc(b.task.Decisions, func(decision schemas.Decision) bool { return decision.ID == id })
+	if at < 0 {
+		return b, schemas.BadInput("decision", fmt.Sprintf("task %s has no decision %q", taskID, id), "`cairn review` shows the open ones")
+	}
+	view, why := task.Decide(s, b.task, &b.task.Decisions[at])
+	b.Decision, b.Status, b.Text = id, view.Status, cmp.Or(view.Question, view.Value)
+	if view.Status == schemas.DecisionOpen {
+		b.Why = schemas.WaitDecision
+	}
+	b.detail("value so far", view.Value)
+	for _, answer := range view.Answers {
+		b.detail("answered", answer.Value)
+	}
+	b.detail("open because", why)
+	b.Obstacle = "a decision needs an answer. Fix: give it in `cairn review`"
+	b.seal(schemas.Digest(view))
+	return b, nil
+}
+
+// Answer settles a task's decision with the owner's word as its source.
+func Answer(ctx context.Context, p *store.Project, taskID, decisionID, shownDigest, value, by, via string) error {
+	if value, _ = secrets.Redact(strings.TrimSpace(value)); value == "" {
+		return schemas.BadInput("value", "the answer is empty", "say what you decided")
+	}
+	return p.Write(ctx, func(tx *store.Tx) error {
+		b, err := loadDecision(tx.Snapshot, taskID, decisionID)
+		if err != nil {
+			return err
+		}
+		if b.Digest != shownDigest {
+			return changed(b.Ref)
+		}
+		source := fmt.Sprintf("answered by %s (%s)", newApproval(tx, by, via).By, via)
+		change, err := task.Apply(tx, b.task, schemas.TaskFields{Decisions: []schemas.DecisionInput{{ID: decisionID, Value: value, Source: source}}})
+		if err != nil {
+			return err
+		}
+		return saveTask(tx, change.Task)
+	})
+}
