@@ -41,7 +41,7 @@ func listTasks(r Reader, agent, except string, room *budget.Budget, omitted *int
 			})
 		}
 	}
-	for _, sibling := range r.SiblingTasks() {
+	for _, sibling := range task.InSiblings(r) {
 		if !sibling.AlsoHere {
 			offer(sibling.Task.ID, func() (schemas.TaskSummary, bool) {
 				summary := task.Summary(r, sibling.Task)

@@ -23,7 +23,7 @@ func pageOfKind[T any](r request, kind schemas.Kind, entry func(id string) *T) *
 		start++
 	}
 	result := page(r, ids[start:], len(ids), entry, func(id string) string { return id })
-	for _, problem := range r.Problems() {
+	for _, problem := range r.Catalog.Problems() {
 		if r.cursor == "" && len(result.Problems) < pageEntries && strings.HasPrefix(problem.Path, schemas.Folder+"/"+kind.Dir()) {
 			result.Problems = append(result.Problems, problem)
 		}

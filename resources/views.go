@@ -37,11 +37,11 @@ func Views() []View {
 
 func brief(r request) (any, error) {
 	r.TrustWatcher()
-	result, err := policy.Brief(r.Snapshot, schemas.BriefInput{}, r.caller)
+	result, err := policy.Brief(r.Facts(), schemas.BriefInput{}, r.caller)
 	return &result, err
 }
 
-func checks(r request) (any, error) { return new(matrix.Report(r.Snapshot)), nil }
+func checks(r request) (any, error) { return new(matrix.Report(r.Facts())), nil }
 
 func schema(r request) (any, error) {
 	if data := schemas.JSON(r.id); data != nil {
@@ -57,12 +57,12 @@ func (r request) notFound() error {
 // shownIDs lists the records of a kind that an agent may see, whatever their status.
 func shownIDs(kind schemas.Kind) func(*store.Snapshot) []string {
 	return func(s *store.Snapshot) []string {
-		ids := s.Listed(kind, "")
+		ids := s.Catalog.Listed(kind, "")
 		if !s.Settings().HideCandidates {
 			return ids
 		}
 		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
-			card, _ := s.Card(schemas.Ref{Kind: kind, ID: id})
+			card, _ := s.Catalog.Card(schemas.Ref{Kind: kind, ID: id})
 			return knowledge.Unreviewed(card)
 		})
 	}
@@ -74,9 +74,9 @@ func (r request) listed(kind schemas.Kind) []string {
 	case r.all || kind == schemas.KindRule:
 		return shownIDs(kind)(r.Snapshot)
 	case kind == schemas.KindTask:
-		return r.ActiveTaskIDs()
+		return r.Catalog.ActiveTaskIDs()
 	}
-	return r.Listed(kind, schemas.Verified)
+	return r.Catalog.Listed(kind, schemas.Verified)
 }
 
 func entries(kind schemas.Kind) func(request) (any, error) {
@@ -94,7 +94,7 @@ func whole(kind schemas.Kind) func(request) (any, error) {
 		if entry != nil || err != nil {
 			return entry, err
 		}
-		for _, problem := range r.Problems() {
+		for _, problem := range r.Catalog.Problems() {
 			if problem.Path == kind.Path(r.id) {
 				return nil, &problem
 			}
@@ -104,7 +104,7 @@ func whole(kind schemas.Kind) func(request) (any, error) {
 }
 
 func (r request) entry(kind schemas.Kind, id string) (*schemas.Entry, error) {
-	found, _, err := knowledge.Whole(r.Snapshot, schemas.Ref{Kind: kind, ID: id}, math.MaxInt)
+	found, _, err := knowledge.Whole(r.Facts(), schemas.Ref{Kind: kind, ID: id}, math.MaxInt)
 	if len(found) == 0 {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func (r request) entry(kind schemas.Kind, id string) (*schemas.Entry, error) {
 func tasks(r request) (any, error) {
 	return pageOfKind(r, schemas.KindTask, func(id string) *schemas.TaskSummary {
 		if t, _ := r.Task(id); t != nil {
-			return new(task.Summary(r.Snapshot, t))
+			return new(task.Summary(r.Facts(), t))
 		}
 		return nil
 	}), nil
@@ -141,7 +141,7 @@ func history(r request) (any, error) {
 		}
 		limit = 0
 	}
-	revisions, err := r.RecentHistory(schemas.Ref{Kind: schemas.KindTask, ID: r.id}, limit)
+	revisions, err := r.History.Revisions(schemas.Ref{Kind: schemas.KindTask, ID: r.id}, limit)
 	if err != nil {
 		return nil, err
 	}

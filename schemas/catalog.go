@@ -28,20 +28,6 @@ type Card struct {
 	Shared int
 }
 
-// Replaces reports whether this note takes the other out of the results. Both have
-// their own file's status. Only a person's word overrules a person's word, and
-// two notes that name each other both stay.
-func (c Card) Replaces(other Card) bool {
-	switch {
-	case c.Status == Rejected || !slices.Contains(c.Supersedes, other.ID):
-		return false
-	case c.Status == Verified && other.Status == Candidate:
-		return true
-	default:
-		return !slices.Contains(other.Supersedes, c.ID) && (c.Status == Verified || other.Status == Candidate)
-	}
-}
-
 // Query asks the catalog for records. With Text the best match comes first.
 // Without it, verified notes come first, then corrections if scope counts, and then the newest.
 type Query struct {

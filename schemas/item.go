@@ -127,3 +127,9 @@ func (c *Contract) Item(id string) *Item {
 	}
 	return c.Items[at]
 }
+
+// LastWrite is an item as history last has it. Item is nil if that revision is broken.
+type LastWrite struct {
+	Item   *Item
+	Branch string
+}

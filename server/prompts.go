@@ -74,6 +74,6 @@ func (s *Server) CompletePromptArgument(ctx context.Context, name string, argume
 		if err != nil {
 			return nil, err
 		}
-		return resources.Matching(snapshot.ActiveTaskIDs(), argument.Value), nil
+		return resources.Matching(snapshot.Catalog.ActiveTaskIDs(), argument.Value), nil
 	}), nil
 }

@@ -5,26 +5,26 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/git"
-	"github.com/cairn/cairn/store/history"
+	"github.com/cairn/cairn/store/internal/git"
+	"github.com/cairn/cairn/store/internal/history"
 	"github.com/cairn/cairn/store/record"
 )
 
 // CommonTask gives a version of a task from which both this worktree's and a sibling's descend, or nil if none is known.
-func (s *Snapshot) CommonTask(version schemas.SiblingTask) *schemas.Task {
+func (v *Team) CommonTask(version schemas.SiblingTask) *schemas.Task {
 	ref := schemas.Ref{Kind: schemas.KindTask, ID: version.Task.ID}
-	worktrees := s.p.siblingWorktrees()
-	if at := slices.IndexFunc(worktrees, func(w *sibling) bool { return w.project.Repo.WorktreeID() == version.WorktreeID }); at >= 0 {
+	worktrees := v.siblings()
+	if at := slices.IndexFunc(worktrees, func(w *sibling) bool { return w.project.repo.WorktreeID() == version.WorktreeID }); at >= 0 {
 		there := worktrees[at].project.Snapshot()
-		if there.grewFrom(s, ref) {
-			own, _ := s.Task(ref.ID)
+		if there.grewFrom(v.s, ref) {
+			own, _ := v.s.Task(ref.ID)
 			return own
 		}
-		if s.grewFrom(there, ref) {
+		if v.s.grewFrom(there, ref) {
 			return version.Task
 		}
 	}
-	return s.committedInCommon(ref.ID, version.Commit)
+	return v.committedInCommon(ref.ID, version.Commit)
 }
 
 // grewFrom reports whether history shows that Cairn's own writes led from the other worktree's present file to this one's.
@@ -40,15 +40,15 @@ func (s *Snapshot) grewFrom(other *Snapshot, ref schemas.Ref) bool {
 	return err == nil && start != nil && descends && last == history.Digest(end)
 }
 
-func (s *Snapshot) committedInCommon(id, commit string) *schemas.Task {
+func (v *Team) committedInCommon(id, commit string) *schemas.Task {
 	if !git.IsCommitID(commit) {
 		return nil
 	}
-	base, err := s.p.Repo.Run("merge-base", "HEAD", commit)
+	base, err := v.p.repo.Run("merge-base", "HEAD", commit)
 	if err != nil {
 		return nil
 	}
-	data, err := s.p.Repo.Run("cat-file", "blob", string(bytes.TrimSpace(base))+":./"+schemas.KindTask.Path(id))
+	data, err := v.p.repo.Run("cat-file", "blob", string(bytes.TrimSpace(base))+":./"+schemas.KindTask.Path(id))
 	if err != nil {
 		return nil
 	}

@@ -7,12 +7,15 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/history"
+	"github.com/cairn/cairn/store/internal/history"
 )
+
+const auditBatch = 64
 
 // RecordAudit is what reading every file of one kind found, with no help from the index.
 type RecordAudit struct {
@@ -44,22 +47,29 @@ func (s *Snapshot) AuditRecords(kind schemas.Kind) (audit RecordAudit) {
 		}
 		return audit
 	}
-	audit.Broken = disk.OnAllCores(audit.IDs, func(ids []string) (broken []schemas.Problem) {
+	var mu sync.Mutex
+	_ = disk.InBatches(audit.IDs, auditBatch, func(ids []string) error {
 		own := s.p.Snapshot()
 		for _, id := range ids {
-			var problem *schemas.Problem
-			if kind == schemas.KindTask {
-				_, problem = own.Task(id)
-			} else {
-				_, problem = own.Note(kind, id)
-			}
-			if problem != nil {
-				broken = append(broken, *problem)
+			if problem := own.problemOf(schemas.Ref{Kind: kind, ID: id}); problem != nil {
+				mu.Lock()
+				audit.Broken = append(audit.Broken, *problem)
+				mu.Unlock()
 			}
 		}
-		return broken
+		return nil
 	})
+	slices.SortFunc(audit.Broken, func(a, b schemas.Problem) int { return strings.Compare(a.Path, b.Path) })
 	return audit
+}
+
+func (s *Snapshot) problemOf(ref schemas.Ref) (problem *schemas.Problem) {
+	if ref.Kind == schemas.KindTask {
+		_, problem = s.Task(ref.ID)
+	} else {
+		_, problem = s.Note(ref.Kind, ref.ID)
+	}
+	return problem
 }
 
 // Chain is one record's log, once each revision was rebuilt and checked.
@@ -74,11 +84,11 @@ type Chain struct {
 	store history.Store
 }
 
-// AuditHistory follows every chain of every worktree.
-func (s *Snapshot) AuditHistory() (chains []Chain, err error) {
-	own := s.p.ownHistory()
+// AuditChains follows every chain of every worktree.
+func (v *History) AuditChains() (chains []Chain, err error) {
+	own := v.p.ownHistory()
 	stores := own.All()
-	if backlog, waiting := s.p.backlog(); waiting {
+	if backlog, waiting := v.p.backlog(); waiting {
 		stores = append(stores, backlog)
 	}
 	live := own.Siblings()
@@ -95,27 +105,27 @@ func (s *Snapshot) AuditHistory() (chains []Chain, err error) {
 			chains = append(chains, chain)
 		}
 	}
-	return disk.OnAllCores(chains, func(share []Chain) []Chain {
+	return chains, disk.InBatches(chains, auditBatch, func(share []Chain) error {
 		for i := range share {
 			chain := &share[i]
 			chain.Damage, chain.Err = chain.store.Walk(chain.Ref, func(schemas.Revision) { chain.Revisions++ })
 		}
-		return share
-	}), nil
+		return nil
+	})
 }
 
-// HistoryBehind reports whether revisions wait in .cairn/local for the git folder to become writable.
-func (s *Snapshot) HistoryBehind() bool {
-	backlog, waiting := s.p.backlog()
+// Behind reports whether revisions wait in .cairn/local for the git folder to become writable.
+func (v *History) Behind() bool {
+	backlog, waiting := v.p.backlog()
 	return waiting && !backlog.Empty()
 }
 
 // RepairHistory lets history catch up, and mends each damaged log that is not a live sibling's. It says what it did.
 func (p *Project) RepairHistory(ctx context.Context) (fixed []string, err error) {
 	s := p.Snapshot()
-	chains, err := s.AuditHistory()
+	chains, err := s.History.AuditChains()
 	chains = slices.DeleteFunc(chains, func(chain Chain) bool { return chain.FirstLine == 0 || chain.Worktree != "" })
-	if err != nil || len(chains) == 0 && !s.HistoryBehind() {
+	if err != nil || len(chains) == 0 && !s.History.Behind() {
 		return nil, err
 	}
 	err = p.Write(ctx, func(tx *Tx) error {
@@ -125,7 +135,7 @@ func (p *Project) RepairHistory(ctx context.Context) (fixed []string, err error)
 			}
 			fixed = append(fixed, fmt.Sprintf("mended the history of %s, keeping %d revisions", chain.Ref.Kind.Path(chain.Ref.ID), chain.Revisions))
 		}
-		if !tx.HistoryBehind() {
+		if !tx.History.Behind() {
 			return nil
 		}
 		if err := p.catchUpHistory(); err != nil {

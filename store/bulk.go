@@ -2,15 +2,11 @@ package store
 
 import (
 	"fmt"
-
-	"golang.org/x/sync/errgroup"
+	"slices"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
 )
-
-// bulkWriters is how many files are synced at once, so that the disk can join their flushes.
-const bulkWriters = 32
 
 // Bulk is many writes that are made together, as an import does.
 type Bulk struct {
@@ -48,17 +44,12 @@ func (tx *Tx) PutAll(bulk Bulk) error {
 		}
 	}
 
-	var group errgroup.Group
-	group.SetLimit(bulkWriters)
-	for _, file := range bulk.Files {
-		group.Go(func() error {
-			if err := tx.p.replaceRecord(file.Ref, file.Data); err != nil {
-				return fmt.Errorf("cannot write %s: %s. Other records may be saved; the same command saves the rest", file.Ref.Kind.Path(file.Ref.ID), disk.Cause(err))
-			}
-			return nil
-		})
-	}
-	err := group.Wait()
+	err := disk.Parallel(disk.SyncsAtOnce, slices.Values(bulk.Files), func(file BulkFile) error {
+		if err := tx.p.replaceRecord(file.Ref, file.Data); err != nil {
+			return fmt.Errorf("cannot write %s: %s. Other records may be saved; the same command saves the rest", file.Ref.Kind.Path(file.Ref.ID), disk.Cause(err))
+		}
+		return nil
+	})
 	for _, file := range bulk.Files {
 		tx.p.recordChanged(file.Ref)
 	}

@@ -12,19 +12,20 @@ import (
 	"github.com/cairn/cairn/store/record"
 )
 
+// Catalog lists and searches records through the index.
+type Catalog struct{ view }
+
 // catalogState is the index, and which of its folders are due for a sweep. A folder is
 // swept only when a call needs it, so a gate does not pay for the notes.
 type catalogState struct {
 	once  sync.Once
 	index *index.Index
-	// judge holds the set-up that the index assumes, and nothing else.
-	judge atomic.Pointer[Snapshot]
+	// projectID is the id by which the index tells that a record is another project's.
+	projectID atomic.Pointer[string]
 
 	mu       sync.Mutex
 	swept    []schemas.Kind
 	unlisted map[schemas.Kind]error
-
-	guests guestList
 }
 
 var noteKinds = []schemas.Kind{schemas.KindNote, schemas.KindDeadend}
@@ -33,7 +34,7 @@ func (p *Project) index() *index.Index {
 	c := &p.catalog
 	c.once.Do(func() {
 		c.unlisted = map[schemas.Kind]error{}
-		c.judge.Store(&Snapshot{setup: &schemas.Setup{}})
+		c.projectID.Store(new(""))
 		c.index = p.openIndex(p.Folder())
 		c.index.Prepare = p.EnsureLocal
 	})
@@ -41,9 +42,9 @@ func (p *Project) index() *index.Index {
 }
 
 func (p *Project) openIndex(folder string) *index.Index {
-	x := index.Open(folder, func(ref schemas.Ref, data []byte) index.Doc {
+	x := index.Open(folder, p.policy.Replaces, func(ref schemas.Ref, data []byte) index.Doc {
 		doc, claimed := describe(ref, data)
-		if problem := p.catalog.judge.Load().foreign(ref, claimed); problem != nil {
+		if problem := foreign(ref, claimed, *p.catalog.projectID.Load()); problem != nil {
 			return index.Doc{Problem: problem}
 		}
 		return doc
@@ -62,18 +63,14 @@ func (p *Project) sweepCatalog() {
 	p.catalog.swept = nil
 }
 
-func (p *Project) touchCatalog(refs ...schemas.Ref) { p.index().Touch(refs...) }
-
-func (p *Project) closeCatalog() { p.index().Close() }
-
-// catalog gives the index, up to date for these kinds.
-func (s *Snapshot) catalog(kinds ...schemas.Kind) *index.Index {
-	s.catchUp()
-	x, c, premise := s.p.index(), &s.p.catalog, s.indexPremise()
+// sweptIndex gives the index, up to date for these kinds.
+func (v *Catalog) sweptIndex(kinds ...schemas.Kind) *index.Index {
+	v.s.catchUp()
+	x, c, premise := v.p.index(), &v.p.catalog, v.s.projectID()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.judge.Load().indexPremise() != premise {
-		c.judge.Store(&Snapshot{setup: s.setup})
+	if *c.projectID.Load() != premise {
+		c.projectID.Store(&premise)
 		x.Assume(premise)
 		c.swept = nil
 	}
@@ -92,78 +89,70 @@ func (s *Snapshot) catalog(kinds ...schemas.Kind) *index.Index {
 	return x
 }
 
-// indexPremise is the project's id, which decides whether a record is foreign.
-func (s *Snapshot) indexPremise() string {
-	if project := s.Setup().Project; project != nil {
-		return project.ProjectID
-	}
-	return ""
-}
-
 // RebuildIndex makes the index again from the files, and saves it.
-func (p *Project) RebuildIndex() error { return p.Snapshot().catalogOf().Rebuild() }
+func (p *Project) RebuildIndex() error { return p.Snapshot().Catalog.indexFor().Rebuild() }
 
 // IndexFault says why the saved index cannot be used, if there is one. That costs time only: the next read replaces it.
-func (p *Project) IndexFault() error { return p.index().Fault(p.Snapshot().indexPremise()) }
+func (p *Project) IndexFault() error { return p.index().Fault(p.Snapshot().projectID()) }
 
-// catalogOf also sweeps what the statuses of these kinds depend on: any note can supersede any other.
-func (s *Snapshot) catalogOf(kinds ...schemas.Kind) *index.Index {
+// indexFor also sweeps what the statuses of these kinds depend on: any note can supersede any other.
+func (v *Catalog) indexFor(kinds ...schemas.Kind) *index.Index {
 	switch {
 	case len(kinds) == 0:
-		return s.catalog(schemas.Kinds...)
+		return v.sweptIndex(schemas.Kinds...)
 	case slices.Contains(kinds, schemas.KindNote):
-		return s.catalog(slices.Compact(slices.Sorted(slices.Values(slices.Concat(kinds, noteKinds))))...)
+		return v.sweptIndex(slices.Compact(slices.Sorted(slices.Values(slices.Concat(kinds, noteKinds))))...)
 	}
-	x := s.catalog(kinds...)
+	x := v.sweptIndex(kinds...)
 	if slices.Contains(kinds, schemas.KindDeadend) && x.Any(schemas.KindDeadend) {
-		return s.catalog(schemas.KindNote)
+		return v.sweptIndex(schemas.KindNote)
 	}
 	return x
 }
 
 // Listed gives the sorted ids of the usable records of a kind that have this status, or any if it is empty.
 // A note that another has replaced has the status superseded.
-func (s *Snapshot) Listed(kind schemas.Kind, status string) []string {
-	return s.catalogOf(kind).Listed(kind, status)
+func (v *Catalog) Listed(kind schemas.Kind, status string) []string {
+	return v.indexFor(kind).Listed(kind, status)
 }
 
 // Problems lists every record, and every folder of records, that cannot be used.
-func (s *Snapshot) Problems() []schemas.Problem {
-	files := s.catalogOf().Problems()
-	c := &s.p.catalog
+func (v *Catalog) Problems() []schemas.Problem {
+	files := v.indexFor().Problems()
+	c := &v.p.catalog
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var folders []schemas.Problem
 	for _, kind := range schemas.Kinds {
 		if err := c.unlisted[kind]; err != nil {
-			folders = append(folders, *cmp.Or(s.FolderProblem(kind), unreadable(schemas.Folder+"/"+kind.Dir(), err)))
+			folders = append(folders, *cmp.Or(v.s.FolderProblem(kind), unreadable(schemas.Folder+"/"+kind.Dir(), err)))
 		}
 	}
 	return append(slices.Compact(folders), files...)
 }
 
 // Find answers a query from the index. Read each record that is shown from the disk, with NoteOf for a note.
-func (s *Snapshot) Find(query schemas.Query) schemas.Found {
+func (v *Catalog) Find(query schemas.Query) schemas.Found {
 	kinds := query.Kinds
 	if query.Text != "" && !query.Rare && !slices.Equal(kinds, noteKinds[1:]) {
 		kinds = nil // A word's weight depends on all records.
 	}
-	x := s.catalogOf(kinds...)
+	x := v.indexFor(kinds...)
 	if !query.Siblings {
 		return x.Find(query)
 	}
 	var found schemas.Found
-	s.withGuests(func(guests []index.Guest) { found = x.FindAmong(query, guests) })
+	v.withSiblingNotes(func(guests []index.Guest) { found = x.FindAmong(query, guests) })
 	return found
 }
 
 // Card gives what the catalog knows of a record, here or in a sibling worktree.
-func (s *Snapshot) Card(ref schemas.Ref) (schemas.Card, bool) {
-	card, known := s.catalogOf(ref.Kind).Card(ref)
+func (v *Catalog) Card(ref schemas.Ref) (schemas.Card, bool) {
+	card, known := v.indexFor(ref.Kind).Card(ref)
 	if known || !slices.Contains(noteKinds, ref.Kind) {
 		return card, known
 	}
-	s.withGuests(func(guests []index.Guest) {
+	v.withSiblingNotes(func(guests []index.Guest) {
 		for _, guest := range guests {
 			if card, known = guest.Card(ref); known {
 				card.Worktree, card.Branch = guest.Worktree, guest.Branch
@@ -175,11 +164,30 @@ func (s *Snapshot) Card(ref schemas.Ref) (schemas.Card, bool) {
 }
 
 // Identical gives the records of a kind that have this identity, oldest first.
-func (s *Snapshot) Identical(kind schemas.Kind, identity string) []schemas.Card {
-	return s.catalogOf(kind).Identical(identity)
+func (v *Catalog) Identical(kind schemas.Kind, identity string) []schemas.Card {
+	return v.indexFor(kind).Identical(identity)
 }
 
 // Successors gives the notes that name an id in their supersedes, oldest first.
-func (s *Snapshot) Successors(id string) []schemas.Card {
-	return s.catalog(noteKinds...).Successors(id)
+func (v *Catalog) Successors(id string) []schemas.Card {
+	return v.sweptIndex(noteKinds...).Successors(id)
+}
+
+// ActiveTaskIDs lists the tasks that are being worked on, sorted, without reading them.
+func (v *Catalog) ActiveTaskIDs() []string {
+	return v.Listed(schemas.KindTask, string(schemas.Active))
+}
+
+// ActiveTasks reads every task that is being worked on, sorted by id.
+func (v *Catalog) ActiveTasks() []*schemas.Task { return v.TasksThatAre(schemas.Active) }
+
+// TasksThatAre reads every task with this lifecycle, sorted by id.
+func (v *Catalog) TasksThatAre(lifecycle schemas.Lifecycle) []*schemas.Task {
+	var tasks []*schemas.Task
+	for _, id := range v.Listed(schemas.KindTask, string(lifecycle)) {
+		if task, _ := v.s.Task(id); task != nil && cmp.Or(task.Lifecycle, schemas.Active) == lifecycle {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks
 }

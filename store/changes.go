@@ -68,5 +68,5 @@ func (p *Project) recordChanged(refs ...schemas.Ref) {
 	if slices.ContainsFunc(refs, func(ref schemas.Ref) bool { return ref.Kind == schemas.KindRule }) {
 		p.contract.invalidate()
 	}
-	p.touchCatalog(refs...)
+	p.index().Touch(refs...)
 }

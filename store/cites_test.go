@@ -18,7 +18,7 @@ import (
 
 // citedProject gives a project, and a function that saves lines as one of its files.
 func citedProject(t testing.TB) (*store.Project, func(name string, lines []string)) {
-	project, err := store.Open(t.TempDir())
+	project, err := store.Open(t.TempDir(), neutral{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func TestARangeIsFreshOnlyWhereItsTextStands(t *testing.T) {
 		end := rapid.IntRange(start+1, len(lines)).Draw(t, "end")
 		text := lines[start:end]
 		save("a.go", lines)
-		pinned, err := project.Snapshot().Pin(fmt.Sprintf("a.go:%d-%d", start+1, end))
+		pinned, err := project.Snapshot().Cites.Pin(fmt.Sprintf("a.go:%d-%d", start+1, end))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,14 +50,14 @@ func TestARangeIsFreshOnlyWhereItsTextStands(t *testing.T) {
 			moved[i] = rapid.SampledFrom([]string{"", "\t", "    "}).Draw(t, "indent") + moved[i] + "\r"
 		}
 		save("a.go", moved)
-		if state := project.Snapshot().Locate(pinned); !state.Fresh {
+		if state := project.Snapshot().Cites.Locate(pinned); !state.Fresh {
 			t.Fatalf("moved and indented: %+v", state)
 		}
 
 		edited := slices.Clone(lines)
 		edited[rapid.IntRange(0, len(lines)-1).Draw(t, "edit")] = "changed()"
 		save("a.go", edited)
-		state := project.Snapshot().Locate(pinned)
+		state := project.Snapshot().Cites.Locate(pinned)
 		if untouched := slices.Equal(edited[start:end], text); state.Fresh && (!untouched || state.Now != "") {
 			t.Fatalf("%+v in %q", state, edited)
 		}
@@ -74,7 +74,7 @@ func BenchmarkLocateTen(b *testing.B) {
 		}
 		name := fmt.Sprintf("f%d.go", file)
 		save(name, lines)
-		pinned, err := project.Snapshot().Pin(name + []string{":400-420", "#f150"}[file%2])
+		pinned, err := project.Snapshot().Cites.Pin(name + []string{":400-420", "#f150"}[file%2])
 		if err != nil {
 			b.Fatal(err)
 		}
@@ -89,11 +89,20 @@ func BenchmarkLocateTen(b *testing.B) {
 			for b.Loop() {
 				s := open().Snapshot()
 				for _, c := range cites {
-					if !s.Locate(c).Fresh {
+					if !s.Cites.Locate(c).Fresh {
 						b.Fatal(c)
 					}
 				}
 			}
 		})
 	}
+}
+
+// neutral stands in for policy, which has no say in where a cite is.
+type neutral struct{}
+
+func (neutral) Replaces(_, _ schemas.Card) bool { return false }
+
+func (neutral) Unapproved(item *schemas.Item, _ schemas.LastWrite, _ string) *schemas.Item {
+	return item
 }

@@ -5,42 +5,53 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/claims"
+	"github.com/cairn/cairn/store/internal/claims"
 	"github.com/cairn/cairn/store/internal/remote"
 )
 
+// Team is what other agents, worktrees and machines hold: claims, and their versions of tasks.
+type Team struct {
+	view
+	claims map[string][]schemas.Claim // by agent
+}
+
+// ClaimRequest asks to take, renew or release a lease.
+type ClaimRequest = claims.Request
+
+// ClaimOutcome is what became of a ClaimRequest.
+type ClaimOutcome = claims.Outcome
+
+// Claimant is who asks for a lease.
+type Claimant = claims.Agent
+
+// ClaimFinish is the action that ends a lease because its task is closed.
+const ClaimFinish = claims.Finish
+
 // Remote is the project's part of the team's Redis, or nil when none is configured.
-func (s *Snapshot) Remote() *remote.Client {
+func (v *Team) Remote() *remote.Client {
 	client := remote.FromEnv()
 	if client == nil {
 		return nil
 	}
-	var projectID string
-	if project := s.Setup().Project; project != nil {
-		projectID = project.ProjectID
+	if !v.p.repo.Exists() { // Then the shared folder is among the project's files, where a symlink may stand.
+		return client.For(v.s.projectID(), "")
 	}
-	if !s.p.Repo.Exists() { // Then the shared folder is among the project's files, where a symlink may stand.
-		return client.For(projectID, "")
-	}
-	return client.For(projectID, s.p.Shared())
+	return client.For(v.s.projectID(), v.p.Shared())
 }
 
-func (s *Snapshot) claimBook() *claims.Book {
+func (v *Team) claimBook() *claims.Book {
 	return &claims.Book{
-		Shared: s.p.Shared(), Private: s.p.Local(), Remote: s.Remote(), Now: time.Now,
-		Worktree: claims.Worktree{ID: s.p.Repo.WorktreeID(), Name: s.p.Repo.Name()},
+		Shared: v.p.Shared(), Private: v.p.Local(), Remote: v.Remote(), Now: time.Now,
+		Worktree: claims.Worktree{ID: v.p.repo.WorktreeID(), Name: v.p.repo.Name()},
 	}
 }
 
 // Claims gives the live leases of all worktrees and, with Redis, of all machines, in order of task.
-func (s *Snapshot) Claims(agent string) []schemas.Claim {
-	live, known := s.claims[agent]
+func (v *Team) Claims(agent string) []schemas.Claim {
+	live, known := v.claims[agent]
 	if !known {
-		if s.claims == nil {
-			s.claims = map[string][]schemas.Claim{}
-		}
-		live = s.claimBook().List(context.Background(), agent)
-		s.claims[agent] = live
+		live = v.claimBook().List(context.Background(), agent)
+		v.claims[agent] = live
 	}
 	return live
 }
@@ -49,8 +60,8 @@ func (s *Snapshot) Claims(agent string) []schemas.Claim {
 func (tx *Tx) ChangeClaim(ctx context.Context, request claims.Request) (claims.Outcome, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockWait)
 	defer cancel()
-	clear(tx.claims)
-	book := tx.claimBook()
+	clear(tx.Team.claims)
+	book := tx.Team.claimBook()
 	book.Worktree.Branch = tx.Git().Branch
 	return book.Change(ctx, request)
 }

@@ -23,25 +23,25 @@ type Conflict struct {
 
 // Conflicts gives the tasks that a merge left unsettled, in order of id. The sides come
 // from git's index while it has them, since only that is sure to hold the base.
-func (s *Snapshot) Conflicts() ([]Conflict, error) {
+func (v *Repo) Conflicts() ([]Conflict, error) {
 	conflicts := map[string]Conflict{}
-	for _, problem := range s.Problems() {
+	for _, problem := range v.s.Catalog.Problems() {
 		ref, _ := schemas.RefOf(strings.TrimPrefix(problem.Path, schemas.Folder+"/"))
 		if problem.Code == schemas.ProblemMergeMarkers && ref.Kind == schemas.KindTask {
-			data, err := s.Raw(ref)
+			data, err := v.s.Raw(ref)
 			if err != nil {
 				return nil, err
 			}
 			conflicts[ref.ID] = Conflict{TaskID: ref.ID, Sides: record.SplitConflict(data)}
 		}
 	}
-	staged, err := s.unmergedTasks()
+	staged, err := v.unmergedTasks()
 	if err != nil {
 		return nil, err
 	}
 	for id, sides := range staged {
 		_, marked := conflicts[id]
-		data, _ := s.Raw(schemas.Ref{Kind: schemas.KindTask, ID: id})
+		data, _ := v.s.Raw(schemas.Ref{Kind: schemas.KindTask, ID: id})
 		// When git cannot start the driver it leaves our side, unmarked. Any other content is a person's own resolution.
 		if sides.Ours != nil && sides.Theirs != nil && (marked || bytes.Equal(disk.Text(data), disk.Text(sides.Ours))) {
 			conflicts[id] = Conflict{TaskID: id, Sides: sides, Unmerged: true}
@@ -50,12 +50,12 @@ func (s *Snapshot) Conflicts() ([]Conflict, error) {
 	return slices.SortedFunc(maps.Values(conflicts), func(a, b Conflict) int { return strings.Compare(a.TaskID, b.TaskID) }), nil
 }
 
-func (s *Snapshot) unmergedTasks() (map[string]record.Sides, error) {
-	if !s.p.Repo.Exists() {
+func (v *Repo) unmergedTasks() (map[string]record.Sides, error) {
+	if !v.p.repo.Exists() {
 		return nil, nil
 	}
 	folder := schemas.Folder + "/" + schemas.KindTask.Dir()
-	entries, err := s.p.Repo.Fields("ls-files", "--unmerged", "-z", "--", folder)
+	entries, err := v.p.repo.Fields("ls-files", "--unmerged", "-z", "--", folder)
 	if err != nil {
 		return nil, err
 	}
@@ -69,12 +69,19 @@ func (s *Snapshot) unmergedTasks() (map[string]record.Sides, error) {
 		if err != nil || !isTask || path.Dir(file) != folder {
 			continue
 		}
-		data, err := s.p.Repo.Run("cat-file", "blob", object)
+		data, err := v.p.repo.Run("cat-file", "blob", object)
 		if err != nil {
 			return nil, err
 		}
 		sides := staged[id]
-		*[]*[]byte{&sides.Base, &sides.Ours, &sides.Theirs}[stage-1] = data
+		switch stage {
+		case 1:
+			sides.Base = data
+		case 2:
+			sides.Ours = data
+		case 3:
+			sides.Theirs = data
+		}
 		staged[id] = sides
 	}
 	return staged, nil

@@ -1,29 +1,32 @@
 package store
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/internal/history"
 	"github.com/cairn/cairn/store/record"
 )
 
-// contractCache keeps the parsed contract for as long as its files stay the same.
-type contractCache struct {
+// contractState keeps the parsed contract for as long as its files stay the same.
+type contractState struct {
+	mu      sync.Mutex  // held for a whole sweep, so that vouched never speaks for one under way
 	vouched atomic.Bool // no change was reported since the last sweep
-
-	mu      sync.Mutex
-	value   *schemas.Contract
-	premise string       // what else value depends on: the project's id, and the branch
-	settled []disk.Entry // the listing behind value, if every stamp in it could be trusted
+	last    disk.Cache[contractPremise, sweptContract]
 	files   disk.Memo[parsedItem]
+}
+
+// contractPremise is what the contract depends on besides its files.
+type contractPremise struct{ projectID, branch string }
+
+type sweptContract struct {
+	contract *schemas.Contract
+	listing  []disk.Entry // nil unless every stamp in it could be trusted
 }
 
 type parsedItem struct {
@@ -31,7 +34,7 @@ type parsedItem struct {
 	broken *schemas.BrokenItem
 }
 
-func (c *contractCache) invalidate() { c.vouched.Store(false) }
+func (c *contractState) invalidate() { c.vouched.Store(false) }
 
 // Contract is the contract, with every file checked against the disk in this call, unless the snapshot trusts the watcher.
 func (s *Snapshot) Contract() *schemas.Contract {
@@ -41,17 +44,17 @@ func (s *Snapshot) Contract() *schemas.Contract {
 	if s.trusting {
 		s.catchUp()
 	}
-	premise := s.indexPremise() + "\n" + s.Git().Branch
-	cache := &s.p.contract
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if cache.premise != premise {
-		cache.value, cache.settled, cache.premise = nil, nil, premise
+	premise := contractPremise{s.projectID(), s.Git().Branch}
+	state := &s.p.contract
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	swept, known := state.last.Get(premise)
+	vouched := state.vouched.Swap(true)
+	if !known || !vouched || !s.trusting {
+		swept = s.sweepContract(swept)
+		state.last.Put(premise, swept, 1, 1)
 	}
-	if vouched := cache.vouched.Swap(true); !vouched || !s.trusting || cache.value == nil {
-		s.sweepContract(cache)
-	}
-	s.contract = cache.value
+	s.contract = swept.contract
 	return s.contract
 }
 
@@ -71,35 +74,27 @@ func (s *Snapshot) Item(id string) *schemas.Item {
 	if err != nil {
 		return nil
 	}
-	item := s.parseItem(&s.p.contract, id, stamp).item
+	item := s.parseItem(id, stamp).item
 	if item == nil || s.foreign(schemas.Ref{Kind: schemas.KindRule, ID: id}, item.ProjectID) != nil {
 		return nil
 	}
-	return s.withLostApproval(item)
+	return s.withHistory(item)
 }
 
-func (s *Snapshot) sweepContract(cache *contractCache) {
-	dir := schemas.Folder + "/" + schemas.KindRule.Dir()
+func (s *Snapshot) sweepContract(earlier sweptContract) sweptContract {
 	taken := time.Now()
-	problem := s.FolderProblem(schemas.KindRule)
-	var entries []disk.Entry
-	if problem == nil {
-		var err error
-		if entries, err = disk.List(s.p.Path(dir)); err != nil {
-			problem = unreadable(dir, err)
-		}
-	}
+	entries, problem := s.listContract()
 	if problem != nil {
-		cache.value, cache.settled = &schemas.Contract{Broken: []schemas.BrokenItem{{Problem: *problem}}}, nil
-		return
+		return sweptContract{contract: &schemas.Contract{Broken: []schemas.BrokenItem{{Problem: *problem}}}}
 	}
-	if cache.settled != nil && slices.Equal(cache.settled, entries) {
-		return
+	if earlier.listing != nil && slices.Equal(earlier.listing, entries) {
+		return earlier
 	}
 
-	contract, trusted := &schemas.Contract{}, true
-	for i, file := range s.parseItems(cache, entries) {
-		trusted = trusted && entries[i].Stamp.SettledAt(taken)
+	contract := &schemas.Contract{}
+	trusted := true
+	for _, file := range s.parseItems(entries) {
+		trusted = trusted && file.Stamp.SettledAt(taken)
 		switch {
 		case file.broken != nil:
 			trusted = false // The read may have failed for a passing reason.
@@ -108,40 +103,57 @@ func (s *Snapshot) sweepContract(cache *contractCache) {
 			if problem := s.foreign(schemas.Ref{Kind: schemas.KindRule, ID: file.item.ID}, file.item.ProjectID); problem != nil {
 				contract.Broken = append(contract.Broken, schemas.BrokenItem{ID: file.item.ID, Paths: file.item.Paths, Problem: *problem})
 			} else {
-				contract.Items = append(contract.Items, s.withLostApproval(file.item))
+				contract.Items = append(contract.Items, s.withHistory(file.item))
 			}
 		}
 	}
 	slices.SortFunc(contract.Items, func(a, b *schemas.Item) int { return strings.Compare(a.ID, b.ID) })
 	slices.SortFunc(contract.Broken, func(a, b schemas.BrokenItem) int { return strings.Compare(a.ID, b.ID) })
-	cache.value, cache.settled = contract, nil
-	if trusted {
-		cache.settled = entries
+	if !trusted {
+		entries = nil
 	}
+	return sweptContract{contract, entries}
 }
 
-// parseItems reads the entries on all cores. The result is empty for an entry that is no record.
-func (s *Snapshot) parseItems(cache *contractCache, entries []disk.Entry) []parsedItem {
-	files := make([]parsedItem, len(entries))
-	var group errgroup.Group
-	workers := min(runtime.GOMAXPROCS(0), len(entries)/16+1)
-	for worker := range workers {
-		group.Go(func() error {
-			for i := worker; i < len(entries); i += workers {
-				if id, ok := schemas.KindRule.ID(entries[i].Name); ok {
-					files[i] = s.parseItem(cache, id, entries[i].Stamp)
-				}
-			}
-			return nil
-		})
+func (s *Snapshot) listContract() ([]disk.Entry, *schemas.Problem) {
+	if problem := s.FolderProblem(schemas.KindRule); problem != nil {
+		return nil, problem
 	}
-	_ = group.Wait()
+	dir := schemas.Folder + "/" + schemas.KindRule.Dir()
+	entries, err := disk.List(s.p.Path(dir))
+	if err != nil {
+		return nil, unreadable(dir, err)
+	}
+	return entries, nil
+}
+
+// contractFile is an entry of the contract's folder. One that is no record has neither an item nor a problem.
+type contractFile struct {
+	disk.Entry
+	parsedItem
+}
+
+// parseItems reads the entries on all cores.
+func (s *Snapshot) parseItems(entries []disk.Entry) []contractFile {
+	const batchSize = 32
+	files := make([]contractFile, len(entries))
+	for i, entry := range entries {
+		files[i].Entry = entry
+	}
+	_ = disk.InBatches(files, batchSize, func(batch []contractFile) error {
+		for i, file := range batch {
+			if id, ok := schemas.KindRule.ID(file.Name); ok {
+				batch[i].parsedItem = s.parseItem(id, file.Stamp)
+			}
+		}
+		return nil
+	})
 	return files
 }
 
-func (s *Snapshot) parseItem(cache *contractCache, id string, stamp disk.Stamp) parsedItem {
+func (s *Snapshot) parseItem(id string, stamp disk.Stamp) parsedItem {
 	rel := schemas.KindRule.Path(id)
-	file, err := cache.files.Get(id, stamp,
+	file, err := s.p.contract.files.Get(id, stamp,
 		func() ([]byte, error) { return disk.Read(s.p.Path(rel), stamp, record.MaxFileBytes) },
 		func(data []byte) (file parsedItem) {
 			file.item, file.broken = record.ParseItem(id, data)
@@ -151,4 +163,25 @@ func (s *Snapshot) parseItem(cache *contractCache, id string, stamp disk.Stamp) 
 		file.broken = &schemas.BrokenItem{ID: id, Problem: *unreadable(rel, err)}
 	}
 	return file
+}
+
+// withHistory lets policy weigh an item that has no approval against what Cairn last wrote of it.
+func (s *Snapshot) withHistory(item *schemas.Item) *schemas.Item {
+	if item.Approval != nil {
+		return item
+	}
+	ref := schemas.Ref{Kind: schemas.KindRule, ID: item.ID}
+	latest, err := s.p.ownHistory().Latest(ref)
+	if err != nil || latest.Number == 0 || latest.Deleted {
+		return item
+	}
+	if data, _ := s.Raw(ref); history.Digest(data) == latest.Digest {
+		return item // The file is that very revision.
+	}
+	written, err := s.History.Revision(ref, latest.Number)
+	if err != nil {
+		return item
+	}
+	was, _ := record.ParseItem(item.ID, written.Content)
+	return s.p.policy.Unapproved(item, schemas.LastWrite{Item: was, Branch: latest.Git.Branch}, s.Git().Branch)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/cite"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/store/internal/index"
 	"github.com/cairn/cairn/store/record"
 )
@@ -39,7 +39,7 @@ func describe(ref schemas.Ref, data []byte) (doc index.Doc, projectID string) {
 func describeNote(note *schemas.Note) index.Doc {
 	scope, text := slices.Clone(note.Paths), slices.Concat([]string{note.Attempt, note.Text, note.Error, note.RetryWhen}, note.Paths)
 	for _, pin := range note.Cites {
-		scope, text = append(scope, cite.Path(pin.Ref)), append(text, pin.Ref)
+		scope, text = append(scope, citeref.Path(pin.Ref)), append(text, pin.Ref)
 	}
 	if note.CreatedAt.IsZero() {
 		// A person wrote this file and chose its name, where Cairn's names only repeat the text.

@@ -14,7 +14,7 @@ const projectPath = schemas.Folder + "/project.json"
 // Export gives every record's file as it is, broken or not, with its history.
 // It fails rather than leave out a file that it cannot read.
 func (s *Snapshot) Export() (*schemas.Export, error) {
-	history, err := s.AllHistory()
+	history, err := s.History.AllRevisions()
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func (s *Snapshot) Export() (*schemas.Export, error) {
 	}
 	for rel, into := range map[string]**schemas.Bytes{projectPath: &export.Project, ignoreFile: &export.Ignored} {
 		place := paths.Resolve(s.p.Root, rel)
-		if place.Outside || disk.Absent(place.Err) || place.Real != rel && s.excluded(place.Real, false) != "" {
+		if place.Outside || disk.Absent(place.Err) || place.Real != rel && s.Files.excluded(place.Real, false) != "" {
 			continue
 		}
 		data, err := disk.Load(s.p.Path(place.Real), maxTextFile)

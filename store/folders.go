@@ -14,22 +14,22 @@ const maxFolderEntries = 256
 
 // FolderDigest identifies the files under a folder that may enter context.
 // It is empty for a folder with more than maxFolderEntries.
-func (s *Snapshot) FolderDigest(folder string) string {
+func (v *Files) FolderDigest(folder string) string {
 	var files []string
-	queue := []string{s.File(folder).Real}
+	queue := []string{v.File(folder).Real}
 	for seen := 0; len(queue) > 0; queue = queue[1:] {
-		entries, err := disk.List(s.p.Path(queue[0]))
+		entries, err := disk.List(v.p.Path(queue[0]))
 		if seen += len(entries); err != nil || seen > maxFolderEntries {
 			return ""
 		}
 		for _, entry := range entries {
 			rel := path.Join(queue[0], entry.Name)
 			switch mode := entry.Stamp.Mode; {
-			case rel == schemas.Folder || s.excluded(rel, mode.IsDir()) != "":
+			case rel == schemas.Folder || v.excluded(rel, mode.IsDir()) != "":
 			case mode.IsDir():
 				queue = append(queue, rel)
 			case mode.IsRegular():
-				digest, _ := s.digest(rel, entry.Stamp) // An unreadable file counts by its name.
+				digest, _ := v.digest(rel, entry.Stamp) // An unreadable file counts by its name.
 				files = append(files, rel+"\x00"+digest)
 			}
 		}

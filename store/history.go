@@ -8,19 +8,22 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/history"
+	"github.com/cairn/cairn/store/internal/history"
 )
+
+// History is the revisions of records, and the work that the files have lost.
+type History struct{ view }
 
 type historyState struct {
 	swept sync.Once
 }
 
-func (p *Project) ownHistory() history.Worktree { return history.Of(p.Shared(), p.Repo) }
+func (p *Project) ownHistory() history.Worktree { return history.Of(p.Shared(), p.repo) }
 
 // backlog holds the revisions made while the git folder was read-only, or before there was one.
 func (p *Project) backlog() (backlog history.Store, waiting bool) {
 	backlog = history.In(p.Local())
-	return backlog, p.Repo.Exists() && backlog.Exists()
+	return backlog, p.repo.Exists() && backlog.Exists()
 }
 
 // catchUpHistory needs the write lock.
@@ -50,7 +53,7 @@ func (p *Project) remember(ref schemas.Ref, before, after []byte, head schemas.G
 		if historyErr = behind; behind == nil {
 			pending, historyErr = own.Begin(before, revision)
 		}
-		if historyErr != nil && p.Repo.Exists() {
+		if historyErr != nil && p.repo.Exists() {
 			pending, _ = history.In(p.Local()).Begin(before, revision)
 		}
 	})
@@ -63,7 +66,7 @@ func (p *Project) remember(ref schemas.Ref, before, after []byte, head schemas.G
 
 	switch {
 	case pending == nil:
-		if err == nil && p.Repo.Exists() {
+		if err == nil && p.repo.Exists() {
 			history.In(p.Local()).Owe(ref)
 		}
 	case err != nil:
@@ -81,7 +84,7 @@ func (p *Project) rememberAll(revisions []schemas.Revision) error {
 	if err == nil {
 		err = p.ownHistory().Append(revisions)
 	}
-	if err != nil && p.Repo.Exists() {
+	if err != nil && p.repo.Exists() {
 		_ = history.In(p.Local()).Append(revisions)
 	}
 	return err
@@ -127,19 +130,15 @@ func (p *Project) walkHistory(ref schemas.Ref, visit func(schemas.Revision)) err
 	return nil
 }
 
-// History lists a record's revisions, oldest first, each with what it changed and without its content.
-func (s *Snapshot) History(ref schemas.Ref) ([]schemas.Revision, error) {
-	return s.RecentHistory(ref, 0)
-}
-
-// RecentHistory is the end of History: at most limit revisions, or all if it is 0.
-func (s *Snapshot) RecentHistory(ref schemas.Ref, limit int) ([]schemas.Revision, error) {
+// Revisions lists a record's latest revisions, oldest first: at most limit, or all if it is 0.
+// Each says what it changed, and has no content.
+func (v *History) Revisions(ref schemas.Ref, limit int) ([]schemas.Revision, error) {
 	var describer history.Describer
 	var revisions []schemas.Revision
 	describe := func(revision *schemas.Revision) {
 		revision.Changes, revision.Content = describer.Changes(*revision), nil
 	}
-	err := s.p.walkHistory(ref, func(revision schemas.Revision) {
+	err := v.p.walkHistory(ref, func(revision schemas.Revision) {
 		if limit == 0 {
 			describe(&revision)
 		} else if len(revisions) > limit { // One more is kept, to compare the first with.
@@ -157,9 +156,9 @@ func (s *Snapshot) RecentHistory(ref schemas.Ref, limit int) ([]schemas.Revision
 }
 
 // Revision gives one revision with its content or, for 0, the latest that is not a deletion.
-func (s *Snapshot) Revision(ref schemas.Ref, number int) (found schemas.Revision, err error) {
+func (v *History) Revision(ref schemas.Ref, number int) (found schemas.Revision, err error) {
 	latest := 0
-	err = s.p.walkHistory(ref, func(revision schemas.Revision) {
+	err = v.p.walkHistory(ref, func(revision schemas.Revision) {
 		if latest = revision.Number; latest == number || number == 0 && !revision.Deleted && !revision.Unconfirmed {
 			found = revision
 		}
@@ -176,10 +175,10 @@ func (s *Snapshot) Revision(ref schemas.Ref, number int) (found schemas.Revision
 }
 
 // Remembered lists the records that this worktree's history knows, deleted ones too.
-func (s *Snapshot) Remembered() ([]schemas.Ref, error) {
-	own := s.p.ownHistory()
+func (v *History) Remembered() ([]schemas.Ref, error) {
+	own := v.p.ownHistory()
 	refs, err := own.Refs()
-	if backlog, waiting := s.p.backlog(); waiting {
+	if backlog, waiting := v.p.backlog(); waiting {
 		more, _ := backlog.Refs()
 		for _, ref := range more {
 			if !own.Has(ref) {
@@ -193,12 +192,12 @@ func (s *Snapshot) Remembered() ([]schemas.Ref, error) {
 	return refs, nil
 }
 
-// AllHistory gives every confirmed revision of every record, with its content.
-func (s *Snapshot) AllHistory() (map[schemas.Ref][]schemas.Revision, error) {
-	refs, err := s.Remembered()
+// AllRevisions gives every confirmed revision of every record, with its content.
+func (v *History) AllRevisions() (map[schemas.Ref][]schemas.Revision, error) {
+	refs, err := v.Remembered()
 	all := make(map[schemas.Ref][]schemas.Revision, len(refs))
 	for _, ref := range refs {
-		err = errors.Join(err, s.p.walkHistory(ref, func(revision schemas.Revision) {
+		err = errors.Join(err, v.p.walkHistory(ref, func(revision schemas.Revision) {
 			if !revision.Unconfirmed {
 				all[ref] = append(all[ref], revision)
 			}

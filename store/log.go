@@ -11,7 +11,7 @@ import (
 )
 
 // RecordNamed finds a record, present or only in history, by its id, its path or its cairn:// address.
-func (s *Snapshot) RecordNamed(name string) (schemas.Ref, error) {
+func (v *History) RecordNamed(name string) (schemas.Ref, error) {
 	folder, file := path.Split(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 	var found []schemas.Ref
 	for _, kind := range schemas.Kinds {
@@ -19,8 +19,8 @@ func (s *Snapshot) RecordNamed(name string) (schemas.Ref, error) {
 		if !fileID(ref.ID) || folder != "" && path.Base(folder) != kind.Dir() {
 			continue
 		}
-		backlog, _ := s.p.backlog()
-		if _, err := disk.Lstat(s.p.Path(kind.Path(ref.ID))); err == nil || s.p.historyOf(ref).Has(ref) || backlog.Has(ref) {
+		backlog, _ := v.p.backlog()
+		if _, err := disk.Lstat(v.p.Path(kind.Path(ref.ID))); err == nil || v.p.historyOf(ref).Has(ref) || backlog.Has(ref) {
 			found = append(found, ref)
 		}
 	}
@@ -36,19 +36,19 @@ func (s *Snapshot) RecordNamed(name string) (schemas.Ref, error) {
 }
 
 // Log gives the newest revisions of all records, newest first: at most limit, or all if it is 0.
-func (s *Snapshot) Log(limit int) ([]schemas.Revision, error) {
-	refs, err := s.Remembered()
+func (v *History) Log(limit int) ([]schemas.Revision, error) {
+	refs, err := v.Remembered()
 	if err != nil {
 		return nil, err
 	}
-	if _, waiting := s.p.backlog(); limit > 0 && !waiting {
-		if refs, err = s.p.ownHistory().LastWritten(limit); err != nil {
+	if _, waiting := v.p.backlog(); limit > 0 && !waiting {
+		if refs, err = v.p.ownHistory().LastWritten(limit); err != nil {
 			return nil, err
 		}
 	}
 	var log []schemas.Revision
 	for _, ref := range refs {
-		revisions, err := s.RecentHistory(ref, limit)
+		revisions, err := v.Revisions(ref, limit)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -43,25 +42,6 @@ func (s *Snapshot) Note(kind schemas.Kind, id string) (*schemas.Note, *schemas.P
 		}
 	}
 	return note.value, note.problem
-}
-
-// ActiveTaskIDs lists the tasks that are being worked on, sorted, without reading them.
-func (s *Snapshot) ActiveTaskIDs() []string {
-	return s.Listed(schemas.KindTask, string(schemas.Active))
-}
-
-// ActiveTasks reads every task that is being worked on, sorted by id.
-func (s *Snapshot) ActiveTasks() []*schemas.Task { return s.TasksThatAre(schemas.Active) }
-
-// TasksThatAre reads every task with this lifecycle, sorted by id.
-func (s *Snapshot) TasksThatAre(lifecycle schemas.Lifecycle) []*schemas.Task {
-	var tasks []*schemas.Task
-	for _, id := range s.Listed(schemas.KindTask, string(lifecycle)) {
-		if task, _ := s.Task(id); task != nil && cmp.Or(task.Lifecycle, schemas.Active) == lifecycle {
-			tasks = append(tasks, task)
-		}
-	}
-	return tasks
 }
 
 // Raw gives a record's file as it is on the disk, or nil when there is none.
@@ -128,17 +108,21 @@ func (s *Snapshot) FolderProblem(kind schemas.Kind) *schemas.Problem {
 	return problem
 }
 
-func (s *Snapshot) foreign(ref schemas.Ref, projectID string) *schemas.Problem {
-	if projectID == "" {
+func (s *Snapshot) foreign(ref schemas.Ref, claimed string) *schemas.Problem {
+	if claimed == "" { // Most records name no project, and then the set-up need not be read.
 		return nil
 	}
-	project := s.Setup().Project
-	if project == nil || project.ProjectID == projectID {
+	return foreign(ref, claimed, s.projectID())
+}
+
+// foreign is the problem of a record that names another project than this one, or nil.
+func foreign(ref schemas.Ref, claimed, own string) *schemas.Problem {
+	if claimed == "" || own == "" || claimed == own {
 		return nil
 	}
 	return &schemas.Problem{
 		Path: ref.Kind.Path(ref.ID), Code: schemas.ProblemOtherProject,
-		Cause: fmt.Sprintf("it belongs to project %q, and this is %q", projectID, project.ProjectID),
+		Cause: fmt.Sprintf("it belongs to project %q, and this is %q", claimed, own),
 		Fix:   "if it belongs here, delete its projectId; else delete the file",
 	}
 }

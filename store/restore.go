@@ -8,19 +8,22 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/history"
+	"github.com/cairn/cairn/store/internal/history"
 	"github.com/cairn/cairn/store/record"
 )
 
-func (s *Snapshot) lossWatch() history.Worktree {
-	own := s.p.ownHistory()
-	own.Private = func() bool { return s.Setup().Private }
+// Lost is work that history holds and the files have lost.
+type Lost = history.Lost
+
+func (v *History) lossWatch() history.Worktree {
+	own := v.p.ownHistory()
+	own.Private = func() bool { return v.s.Setup().Private }
 	return own
 }
 
 // LostWork says which uncommitted work history holds and the files have lost. It names the latest, and counts the rest.
-func (s *Snapshot) LostWork() []schemas.Problem {
-	named, count, err := s.lossWatch().Summary()
+func (v *History) LostWork() []schemas.Problem {
+	named, count, err := v.lossWatch().Summary()
 	if err != nil {
 		return []schemas.Problem{{Path: schemas.Folder, Code: schemas.ProblemUnreadable, Cause: "history could not be searched for lost work: " + disk.Cause(err), Fix: "run `cairn doctor`"}}
 	}
@@ -45,8 +48,8 @@ func (s *Snapshot) LostWork() []schemas.Problem {
 }
 
 // Lost searches all of history, whatever earlier searches found.
-func (s *Snapshot) Lost() ([]history.Lost, error) {
-	lost, err := s.lossWatch().Lost()
+func (v *History) Lost() ([]history.Lost, error) {
+	lost, err := v.lossWatch().Lost()
 	if err != nil {
 		return nil, errors.New("cannot search history: " + disk.Cause(err))
 	}

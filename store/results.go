@@ -12,6 +12,9 @@ import (
 	"github.com/cairn/cairn/store/results"
 )
 
+// Checks is what checks ran on and what they showed.
+type Checks struct{ view }
+
 const (
 	defaultCacheMegabytes = 256
 	maxChangedNames       = 20
@@ -33,12 +36,12 @@ type siblingCache struct {
 }
 
 // Results opens the result cache. It reads nothing yet.
-func (s *Snapshot) Results() *Results {
-	p, own := s.p, results.At(s.p.Root)
-	limit := int64(cmp.Or(max(s.Settings().CacheMegabytes, 0), defaultCacheMegabytes)) << 20
+func (v *Checks) Results() *Results {
+	p, own := v.p, results.At(v.p.Root)
+	limit := int64(cmp.Or(max(v.s.Settings().CacheMegabytes, 0), defaultCacheMegabytes)) << 20
 	own.Prepare, own.Limit = p.EnsureLocal, limit
-	return &Results{Own: own, Team: results.NewTeam(s.Remote()), p: p, siblings: sync.OnceValue(func() (caches []siblingCache) {
-		for _, repo := range p.Repo.Siblings() {
+	return &Results{Own: own, Team: results.NewTeam(v.s.Team.Remote()), p: p, siblings: sync.OnceValue(func() (caches []siblingCache) {
+		for _, repo := range p.repo.Siblings() {
 			caches = append(caches, siblingCache{results.At(repo.Work), "worktree " + repo.Name()})
 		}
 		return caches
@@ -48,7 +51,7 @@ func (s *Snapshot) Results() *Results {
 // Scan gives the present state of the selected files.
 func (r *Results) Scan(selection schemas.Selection) (*files.Manifest, error) {
 	subject := schemas.Digest(selection)
-	manifest, err := files.Scan(r.p.Repo, selection, func() *files.Manifest { return r.Own.Stamps(subject) })
+	manifest, err := files.Scan(r.p.repo, selection, func() *files.Manifest { return r.Own.Stamps(subject) })
 	if err == nil {
 		r.Own.KeepStamps(subject, manifest)
 	}
@@ -82,7 +85,7 @@ func (r *Results) Showable(names []string, selection schemas.Selection) schemas.
 	var shown []string
 	view := r.p.Snapshot()
 	for _, name := range names {
-		if len(shown) < maxChangedNames && (slices.Contains(selection.Include, name) || view.excluded(name, false) == "") {
+		if len(shown) < maxChangedNames && (slices.Contains(selection.Include, name) || view.Files.excluded(name, false) == "") {
 			shown = append(shown, name)
 		}
 	}
@@ -158,18 +161,18 @@ func (r *Results) Reserve(ctx context.Context, name string, waiting func()) (rel
 	if r.p.EnsureLocal() == nil {
 		places = append(places, r.p.Local())
 	}
-	if r.p.Repo.Exists() {
+	if r.p.repo.Exists() {
 		places = append(places, r.p.Shared())
 	}
 	return results.Reserve(ctx, places, name, waiting)
 }
 
 // Platform is this machine's, as observations name it.
-func (s *Snapshot) Platform() string { return runtime.GOOS + "/" + runtime.GOARCH }
+func (v *Checks) Platform() string { return runtime.GOOS + "/" + runtime.GOARCH }
 
 // Select checks the selected files against the disk.
-func (s *Snapshot) Select(selection schemas.Selection) (schemas.Selected, error) {
-	cache := s.Results()
+func (v *Checks) Select(selection schemas.Selection) (schemas.Selected, error) {
+	cache := v.Results()
 	manifest, err := cache.Scan(selection)
 	if err != nil {
 		return schemas.Selected{}, err
@@ -179,20 +182,20 @@ func (s *Snapshot) Select(selection schemas.Selection) (schemas.Selected, error)
 }
 
 // Observations gives the runs on exactly this basis, oldest first. The team is asked only if this machine has none.
-func (s *Snapshot) Observations(basis schemas.Basis) ([]schemas.Observation, error) {
-	cache := s.Results()
+func (v *Checks) Observations(basis schemas.Basis) ([]schemas.Observation, error) {
+	cache := v.Results()
 	observations, err := cache.Nearby(basis)
 	if err == nil && len(observations) == 0 {
-		observations, _ = cache.Team.Observations(context.Background(), basis, s.Platform()) // Local work goes on without it.
+		observations, _ = cache.Team.Observations(context.Background(), basis, v.Platform()) // Local work goes on without it.
 	}
 	return observations, err
 }
 
 // Runs gives a case's recent runs in this worktree, oldest first.
-func (s *Snapshot) Runs(name string) []schemas.Observation { return results.At(s.p.Root).Runs(name) }
+func (v *Checks) Runs(name string) []schemas.Observation { return results.At(v.p.Root).Runs(name) }
 
 // CasesRun names every case that has runs.
-func (s *Snapshot) CasesRun() []string { return results.At(s.p.Root).Cases() }
+func (v *Checks) CasesRun() []string { return results.At(v.p.Root).Cases() }
 
 // Reuse is what replays have spared this worktree.
-func (s *Snapshot) Reuse() schemas.Reuse { return results.At(s.p.Root).Reuse() }
+func (v *Checks) Reuse() schemas.Reuse { return results.At(v.p.Root).Reuse() }

@@ -32,8 +32,8 @@ func (p *Project) RepairSetup(ctx context.Context) (fixed []string, err error) {
 			}
 			fixed = append(fixed, "renewed Cairn's region in "+managed.EntryFile)
 		}
-		if p.lacksMergeDriver() {
-			if err := managed.DefineDriver(p.Repo); err != nil {
+		if tx.lacksMergeDriver() {
+			if err := tx.DefineDriver(); err != nil {
 				return err
 			}
 			fixed = append(fixed, "defined the merge driver in git's config")
@@ -58,11 +58,11 @@ func (tx *Tx) renewRegion() error {
 }
 
 // lacksMergeDriver is true of a fresh clone: it has the attribute, but not the config.
-func (p *Project) lacksMergeDriver() bool {
-	file, err := managed.Open(p.Root, managed.AttributesFile)
-	if err != nil || !p.Repo.Exists() {
+func (tx *Tx) lacksMergeDriver() bool {
+	file, err := managed.Open(tx.p.Root, managed.AttributesFile)
+	if err != nil || !tx.Repo.Exists() {
 		return false
 	}
 	named, _ := managed.Attributes().Read(file.Text)
-	return named != "" && managed.DriverState(p.Repo) == managed.Absent
+	return named != "" && tx.Repo.DriverState() == managed.Absent
 }

@@ -57,13 +57,13 @@ func (s *Snapshot) recordedProjectID() string {
 			return item.ProjectID
 		}
 	}
-	for _, id := range s.Listed(schemas.KindTask, "") {
+	for _, id := range s.Catalog.Listed(schemas.KindTask, "") {
 		if task, _ := s.Task(id); task != nil && task.ProjectID != "" {
 			return task.ProjectID
 		}
 	}
 	for _, kind := range []schemas.Kind{schemas.KindNote, schemas.KindDeadend} {
-		for _, id := range s.Listed(kind, "") {
+		for _, id := range s.Catalog.Listed(kind, "") {
 			if note, _ := s.Note(kind, id); note != nil && note.ProjectID != "" {
 				return note.ProjectID
 			}
@@ -118,7 +118,7 @@ func (p *Project) RemoveFolder() error { return os.RemoveAll(p.Folder()) }
 // Purge deletes .cairn and the project's history and claims. Those stay while other worktrees share them.
 func (p *Project) Purge() error {
 	var err error
-	if others, _ := os.ReadDir(filepath.Join(p.Repo.CommonDir, "worktrees")); p.Repo.Exists() && len(others) == 0 {
+	if others, _ := os.ReadDir(filepath.Join(p.repo.CommonDir, "worktrees")); p.repo.Exists() && len(others) == 0 {
 		entries, _ := os.ReadDir(p.Shared())
 		for _, entry := range entries {
 			if entry.Name() != "projects" { // the histories of projects in subfolders

@@ -3,15 +3,23 @@ package store
 import (
 	"time"
 
-	"github.com/git-pkgs/gitignore"
-
 	"github.com/cairn/cairn/schemas"
 )
 
 // Snapshot is one call's view of a project. It looks at each thing once, when
 // first asked, so one reply never rests on two versions of a file. What it
 // returns is shared: copy before changing. It is for one goroutine.
+//
+// Its own methods read the set-up and single records. Each other job has a view.
 type Snapshot struct {
+	Files   *Files
+	Cites   *Cites
+	Catalog *Catalog
+	History *History
+	Repo    *Repo
+	Team    *Team
+	Checks  *Checks
+
 	p   *Project
 	now time.Time
 
@@ -20,22 +28,50 @@ type Snapshot struct {
 	head     *schemas.GitState
 	setup    *schemas.Setup
 	contract *schemas.Contract
-	ignored  *gitignore.Matcher
 	folders  map[schemas.Kind]*schemas.Problem
 	tasks    map[string]parsed[schemas.Task]
-	files    map[string]schemas.FileState
-	claims   map[string][]schemas.Claim // by agent
+}
+
+// view is what each part of a snapshot works from.
+type view struct {
+	s *Snapshot
+	p *Project
 }
 
 // Snapshot starts a view. It reads nothing yet.
 func (p *Project) Snapshot() *Snapshot {
-	return &Snapshot{
-		p: p, now: time.Now(),
+	s := &Snapshot{
+		p:       p,
+		now:     time.Now(),
 		folders: map[schemas.Kind]*schemas.Problem{},
 		tasks:   map[string]parsed[schemas.Task]{},
-		files:   map[string]schemas.FileState{},
-		claims:  map[string][]schemas.Claim{},
 	}
+	v := view{s, p}
+	s.Files = &Files{view: v, files: map[string]schemas.FileState{}}
+	s.Cites = &Cites{v}
+	s.Catalog = &Catalog{v}
+	s.History = &History{v}
+	s.Repo = &Repo{v}
+	s.Team = &Team{view: v, claims: map[string][]schemas.Claim{}}
+	s.Checks = &Checks{v}
+	return s
+}
+
+// Facts joins a snapshot's views. It is for passing to policy, whose packages each declare the few methods that they read through.
+type Facts struct {
+	*Snapshot
+	*Files
+	*Cites
+	*Catalog
+	*History
+	*Repo
+	*Team
+	*Checks
+}
+
+// Facts is the snapshot as policy reads it.
+func (s *Snapshot) Facts() *Facts {
+	return &Facts{s, s.Files, s.Cites, s.Catalog, s.History, s.Repo, s.Team, s.Checks}
 }
 
 // Project is the project that the snapshot views.
@@ -47,7 +83,7 @@ func (s *Snapshot) Now() time.Time { return s.now.UTC().Truncate(time.Second) }
 // Git is the present branch and commit.
 func (s *Snapshot) Git() schemas.GitState {
 	if s.head == nil {
-		s.head = new(s.p.Repo.Head())
+		s.head = new(s.p.repo.Head())
 	}
 	return *s.head
 }
@@ -62,3 +98,11 @@ func (s *Snapshot) Setup() schemas.Setup {
 
 // Settings are the owner's choices, or the defaults.
 func (s *Snapshot) Settings() schemas.Settings { return s.Setup().Settings() }
+
+// projectID is "" until `cairn init` has run.
+func (s *Snapshot) projectID() string {
+	if project := s.Setup().Project; project != nil {
+		return project.ProjectID
+	}
+	return ""
+}

@@ -2,65 +2,45 @@ package store
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/record"
 )
 
-// verifiedCites keeps the cites of all verified notes, so that judging them opens no note's file.
-type verifiedCites struct {
-	mu         sync.Mutex
-	loaded     bool
-	generation int // the catalog's, when notes was read
-	notes      []citingNote
-}
+// citingNotesKept is the size of the largest store that is measured.
+const citingNotesKept = 100_000
 
 type citingNote struct {
-	ref     schemas.Ref
-	stamp   disk.Stamp
-	settled bool
-	cites   []schemas.Cite
+	ref   schemas.Ref
+	cites []schemas.Cite
 }
 
 // StaleNotes lists the verified notes, then dead ends, that have a stale cite. Every cited file is checked in this call.
-func (s *Snapshot) StaleNotes() []schemas.Ref {
+func (v *Cites) StaleNotes() []schemas.Ref {
 	var stale []schemas.Ref
-	for _, note := range s.citingNotes() {
-		if slices.ContainsFunc(note.cites, func(c schemas.Cite) bool { return !s.Locate(c).Fresh }) {
+	for _, note := range v.citingNotes() {
+		if slices.ContainsFunc(note.cites, func(c schemas.Cite) bool { return !v.Locate(c).Fresh }) {
 			stale = append(stale, note.ref)
 		}
 	}
 	return stale
 }
 
-func (s *Snapshot) citingNotes() []citingNote {
-	cache := &s.p.cites.verified
-	generation := s.catalogOf(noteKinds...).Generation()
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if cache.loaded && cache.generation == generation {
-		return cache.notes
-	}
-	earlier := make(map[schemas.Ref]citingNote, len(cache.notes))
-	for _, note := range cache.notes {
-		earlier[note.ref] = note
-	}
-	var notes []citingNote
-	for _, kind := range noteKinds {
-		for _, id := range s.Listed(kind, schemas.Verified) {
-			ref := schemas.Ref{Kind: kind, ID: id}
-			stamp, _ := disk.Lstat(s.p.Path(kind.Path(id)))
-			known := earlier[ref]
-			if !known.settled || known.stamp != stamp {
-				known = citingNote{ref: ref, stamp: stamp, settled: stamp.SettledAt(s.now)}
-				if note, _ := s.Note(kind, id); note != nil {
-					known.cites = note.Cites
-				}
+func (v *Cites) citingNotes() []citingNote {
+	generation := v.s.Catalog.indexFor(noteKinds...).Generation()
+	return v.p.cites.verified.Latest(generation, func() (notes []citingNote) {
+		for _, kind := range noteKinds {
+			for _, id := range v.s.Catalog.Listed(kind, schemas.Verified) {
+				// One that cannot be read is a problem of its own.
+				cites, _ := derived(v.p, &v.p.cites.ofNote, kind.Path(id), func(data []byte) []schemas.Cite {
+					if note, _ := record.ParseNote(kind, id, data); note != nil {
+						return note.Cites
+					}
+					return nil
+				})
+				notes = append(notes, citingNote{schemas.Ref{Kind: kind, ID: id}, cites})
 			}
-			notes = append(notes, known)
 		}
-	}
-	cache.loaded, cache.generation, cache.notes = true, generation, notes
-	return notes
+		return notes
+	})
 }

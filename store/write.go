@@ -79,13 +79,6 @@ func (tx *Tx) Put(ref schemas.Ref, data []byte) error {
 // Delete removes a record's file. History keeps it.
 func (tx *Tx) Delete(ref schemas.Ref) error { return tx.Put(ref, nil) }
 
-func (tx *Tx) projectID() string {
-	if project := tx.Setup().Project; project != nil {
-		return project.ProjectID
-	}
-	return ""
-}
-
 func (tx *Tx) save(ref schemas.Ref, encode func(previous []byte) ([]byte, error)) error {
 	if !fileID(ref.ID) {
 		return schemas.BadInput("id", fmt.Sprintf("%q cannot be a file's name", ref.ID), "use letters, digits, '-', '_' and '.'")

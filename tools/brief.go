@@ -31,7 +31,7 @@ func init() {
 func Brief(_ context.Context, env Env, in schemas.BriefInput) (schemas.BriefResult, error) {
 	snapshot := env.Project.Snapshot()
 	snapshot.TrustWatcher()
-	return policy.Brief(snapshot, in, env.caller())
+	return policy.Brief(snapshot.Facts(), in, env.caller())
 }
 
 func (e Env) caller() policy.Caller { return policy.Caller{Client: e.Client, Agent: e.Agent} }

@@ -49,7 +49,7 @@ func CacheLookup(ctx context.Context, env Env, in schemas.CacheLookupInput) (out
 		return lookUpCheck(s, in)
 	}
 
-	l := lookup{in: in, cache: s.Results(), selection: schemas.Selection{Include: in.Inputs}}
+	l := lookup{in: in, cache: s.Checks.Results(), selection: schemas.Selection{Include: in.Inputs}}
 	if !in.KeyOnly {
 		l.inputs, err = l.cache.Scan(l.selection)
 	}

@@ -18,7 +18,7 @@ const maxOutputShown = 2000
 // lookUpCheck answers from observations. A check with targets is a hit only if each that can run here is.
 func lookUpCheck(s *store.Snapshot, in schemas.CacheLookupInput) (schemas.CacheLookupResult, error) {
 	out := schemas.CacheLookupResult{Status: schemas.CacheMiss}
-	judge := matrix.NewJudge(s)
+	judge := matrix.NewJudge(s.Facts())
 	nodes, err := judge.Named("check", strings.TrimSpace(in.Check))
 	if refusal, waits := errors.AsType[*matrix.UnapprovedError](err); waits {
 		out.NextAction, out.Reason = "It proves nothing yet: "+refusal.Fix+".", plain.Line(refusal.Cause)
@@ -54,7 +54,7 @@ func lookUpCheck(s *store.Snapshot, in schemas.CacheLookupInput) (schemas.CacheL
 		out.NextAction, out.Status = "There is no need to run it again.", schemas.CacheHit
 	}
 	if telling.Latest != nil {
-		out.Observation = viewOf(telling, s.Platform())
+		out.Observation = viewOf(telling, s.Checks.Platform())
 		room := cmp.Or(in.MaxChars, schemas.DefaultMaxChars) - budget.Cost(out)
 		if in.MaxChars == 0 {
 			room = min(room, maxOutputShown)
@@ -69,7 +69,7 @@ func withOutputs(s *store.Snapshot, standing *matrix.Standing) *matrix.Standing 
 	if standing.State != matrix.Proven || len(standing.Outputs) == 0 {
 		return standing
 	}
-	if outputs, err := s.Select(standing.OutputFiles()); err == nil && outputs.Digest == standing.Latest.Outputs {
+	if outputs, err := s.Checks.Select(standing.OutputFiles()); err == nil && outputs.Digest == standing.Latest.Outputs {
 		return standing
 	}
 	without := *standing

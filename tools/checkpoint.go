@@ -46,7 +46,7 @@ func Checkpoint(ctx context.Context, env Env, in schemas.CheckpointInput) (out s
 	if s := env.Project.Snapshot(); !s.Setup().HasFolder {
 		before, err := chooseTask(s, env, in)
 		if err == nil {
-			_, err = task.Apply(s, before, in.TaskFields)
+			_, err = task.Apply(s.Facts(), before, in.TaskFields)
 		}
 		if err != nil && !env.Project.Snapshot().Setup().HasFolder {
 			return out, err
@@ -58,7 +58,7 @@ func Checkpoint(ctx context.Context, env Env, in schemas.CheckpointInput) (out s
 		return saveCheckpoint(ctx, env, tx, in, &out)
 	})
 	if plans := append([]string{in.NextAction}, in.Pending...); err == nil && (in.NextAction != "" || in.LastError != "" || len(in.Pending) > 0) {
-		out.Deadends = knowledge.Warnings(written, plans, in.LastError)
+		out.Deadends = knowledge.Warnings(written.Facts(), plans, in.LastError)
 	}
 	return out, err
 }
@@ -78,32 +78,32 @@ func chooseTask(s *store.Snapshot, env Env, in schemas.CheckpointInput) (*schema
 			return nil, schemas.BadInput("taskId", fmt.Sprintf("%q cannot be a task's id", plain.Cut(in.TaskID, schemas.MaxIDBytes)),
 				fmt.Sprintf("use up to %d letters, digits, '-', '_' and '.', starting with a letter or digit", schemas.MaxIDBytes))
 		case strings.TrimSpace(in.Title) == "":
-			return nil, task.Unknown(s, in.TaskID, "give a title to create it")
+			return nil, task.Unknown(s.Facts(), in.TaskID, "give a title to create it")
 		}
-		return task.New(s, in.TaskID), nil
+		return task.New(s.Facts(), in.TaskID), nil
 
 	case strings.TrimSpace(in.Title) != "":
 		title := schemas.Gist(in.Title)
 		other := func(t *schemas.Task) bool { return schemas.Gist(t.Title) != title }
-		same := slices.DeleteFunc(s.ActiveTasks(), other)
+		same := slices.DeleteFunc(s.Catalog.ActiveTasks(), other)
 		if len(same) == 0 && closes {
 			// A closing call that is sent again must find the task that it closed.
-			same = slices.DeleteFunc(s.TasksThatAre(in.Lifecycle), other)
+			same = slices.DeleteFunc(s.Catalog.TasksThatAre(in.Lifecycle), other)
 		}
 		if len(same) > 1 {
 			return nil, schemas.BadInput("title", fmt.Sprintf("tasks %s and %s both have it", same[0].ID, same[1].ID), "give the taskId")
 		}
-		return append(same, task.New(s, ""))[0], nil
+		return append(same, task.New(s.Facts(), ""))[0], nil
 	}
 
-	if broken := policy.BrokenTasks(s); len(broken) > 0 {
+	if broken := policy.BrokenTasks(s.Facts()); len(broken) > 0 {
 		return nil, schemas.BadInput("taskId", "none was given, and the task that you mean may be a broken one: "+broken[0].Path+": "+broken[0].Cause, "mend that file, or give a taskId")
 	}
 	// Among several, a claim cannot stand for the id of a task to close: sent again, the call would close the next one.
-	if t := task.Unnamed(s, env.Agent); t != nil && (!closes || len(s.ActiveTaskIDs()) == 1) {
+	if t := task.Unnamed(s.Facts(), env.Agent); t != nil && (!closes || len(s.Catalog.ActiveTaskIDs()) == 1) {
 		return t, nil
 	}
-	if ids := s.ActiveTaskIDs(); len(ids) > 0 {
+	if ids := s.Catalog.ActiveTaskIDs(); len(ids) > 0 {
 		return nil, schemas.BadInput("taskId", "none was given, and several tasks are active: "+plain.Some(ids, 5), "give the taskId")
 	}
 	return nil, schemas.BadInput("title", "no task is active", "give a title to create one")
@@ -132,12 +132,12 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	if before.ID == "" {
 		before.ID = tx.NewID(schemas.KindTask, in.Title)
 	} else if stored == nil {
-		if _, lost := task.Lost(tx, before.ID); lost {
+		if _, lost := task.Lost(tx.Facts(), before.ID); lost {
 			out.Notices = append(out.Notices, fmt.Sprintf("A lost task had this id. `cairn log %[1]s` shows it, and `cairn restore %[1]s --revision N` brings it back.", before.ID))
 		}
 	}
 
-	change, err := task.Apply(tx, before, in.TaskFields)
+	change, err := task.Apply(tx.Facts(), before, in.TaskFields)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	}
 	defer func() { out.Notices = append(out.Notices, tx.Notices...) }()
 	if before.IsActive() || after.IsActive() {
-		task.Observe(tx, after)
+		task.Observe(tx.Facts(), after)
 	}
 	if stored != nil && task.Equal(stored, after) {
 		report(schemas.NoChange, stored)
@@ -177,10 +177,10 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 func judgeCheckpoint(s *store.Snapshot, env Env, before, t *schemas.Task, in schemas.CheckpointInput, out *schemas.CheckpointResult) {
 	var verdict *gate.Verdict
 	if in.Lifecycle != schemas.Completed || t.Lifecycle == schemas.Completed && task.Equal(before, t) {
-		verdict = gate.AfterSave(s, t)
+		verdict = gate.AfterSave(s.Facts(), t)
 	} else {
 		t.Lifecycle = schemas.Active
-		verdict = gate.Judge(s, t, gate.Request{Intent: schemas.Complete, Agent: env.Agent})
+		verdict = gate.Judge(s.Facts(), t, gate.Request{Intent: schemas.Complete, Agent: env.Agent})
 		out.Notices = append(out.Notices, verdict.Warnings...)
 		t.Lifecycle, t.Completion = schemas.Completed, verdict.Completion(strings.TrimSpace(in.Waiver))
 		if out.Held = t.Completion == nil; out.Held {

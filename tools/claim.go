@@ -13,7 +13,6 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/claims"
 	"github.com/cairn/cairn/store/record"
 )
 
@@ -40,7 +39,7 @@ func applyClaim(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, act
 	outcome, err := changeClaim(ctx, env, tx, t, action, 0)
 	if err == nil && !t.IsActive() && outcome.Claim != nil && outcome.Claim.Mine {
 		// The caller may work under the lease, so it may also end the work.
-		_, err = tx.ChangeClaim(ctx, claims.Request{TaskID: t.ID, Agent: env.claimant(), Action: claims.Finish})
+		_, err = tx.ChangeClaim(ctx, store.ClaimRequest{TaskID: t.ID, Agent: env.claimant(), Action: store.ClaimFinish})
 		outcome.Claim = nil
 	}
 	if err != nil && action == "" {
@@ -53,8 +52,8 @@ func applyClaim(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, act
 	return outcome.Claim, err
 }
 
-func changeClaim(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, action string, length time.Duration) (claims.Outcome, error) {
-	outcome, err := tx.ChangeClaim(ctx, claims.Request{TaskID: t.ID, Agent: env.claimant(), Action: action, Length: length})
+func changeClaim(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, action string, length time.Duration) (store.ClaimOutcome, error) {
+	outcome, err := tx.ChangeClaim(ctx, store.ClaimRequest{TaskID: t.ID, Agent: env.claimant(), Action: action, Length: length})
 	if outcome.Displaced != "" {
 		kept := t.Takeovers[max(0, len(t.Takeovers)+1-maxTakeovers):]
 		t.Takeovers = append(slices.Clip(kept), schemas.Takeover{From: outcome.Displaced, To: outcome.Claim.Holder, At: tx.Now()})
@@ -62,10 +61,10 @@ func changeClaim(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, ac
 	return outcome, err
 }
 
-func (env Env) claimant() claims.Agent {
+func (env Env) claimant() store.Claimant {
 	// A name that a person gave outlives the process.
 	connected := env.Agent != "" && env.Agent != os.Getenv("CAIRN_AGENT")
-	return claims.Agent{ID: env.Agent, Label: cmp.Or(env.Agent, "command line"), Connected: connected}
+	return store.Claimant{ID: env.Agent, Label: cmp.Or(env.Agent, "command line"), Connected: connected}
 }
 
 // Claim takes a lease on the named task, on the next one that is ready, or on the one that brief would resume.
@@ -94,21 +93,21 @@ var noneReady = schemas.ClaimResult{Status: schemas.ClaimNoneReady, NextAction: 
 
 func claimable(s *store.Snapshot, agent string, in ClaimInput) ([]*schemas.Task, error) {
 	if in.Next {
-		return task.Unclaimed(s, agent), nil
+		return task.Unclaimed(s.Facts(), agent), nil
 	}
 	if in.TaskID == "" {
-		if t := task.Unnamed(s, agent); t != nil {
+		if t := task.Unnamed(s.Facts(), agent); t != nil {
 			return []*schemas.Task{t}, nil
 		}
-		return nil, schemas.BadInput("taskId", fmt.Sprintf("%d tasks are active, and none is named", len(s.ActiveTaskIDs())), "name one that `cairn brief` lists, or pass --next")
+		return nil, schemas.BadInput("taskId", fmt.Sprintf("%d tasks are active, and none is named", len(s.Catalog.ActiveTaskIDs())), "name one that `cairn brief` lists, or pass --next")
 	}
 	switch t, problem := s.Task(in.TaskID); {
 	case problem != nil:
 		return nil, problem
-	case t == nil && len(s.SiblingVersions(in.TaskID)) > 0:
+	case t == nil && len(s.Team.SiblingVersions(in.TaskID)) > 0:
 		return nil, schemas.BadInput("taskId", fmt.Sprintf("task %q is only in another worktree", in.TaskID), "run `cairn adopt "+plain.ShellWord(in.TaskID)+"` first")
 	case t == nil:
-		return nil, task.Unknown(s, in.TaskID, "create it with `cairn checkpoint --title`")
+		return nil, task.Unknown(s.Facts(), in.TaskID, "create it with `cairn checkpoint --title`")
 	case !t.IsActive():
 		return nil, schemas.BadInput("taskId", fmt.Sprintf("task %q is %s", t.ID, t.Lifecycle), "reopen it with `cairn checkpoint --lifecycle active`, or pick another")
 	default:
@@ -118,7 +117,7 @@ func claimable(s *store.Snapshot, agent string, in ClaimInput) ([]*schemas.Task,
 
 // closedElsewhere spares an agent the work that another worktree has finished and not yet merged.
 func closedElsewhere(s *store.Snapshot, t *schemas.Task) bool {
-	return slices.ContainsFunc(s.SiblingVersions(t.ID), func(v schemas.SiblingTask) bool { return !v.Task.IsActive() && v.Task.Revision > t.Revision })
+	return slices.ContainsFunc(s.Team.SiblingVersions(t.ID), func(v schemas.SiblingTask) bool { return !v.Task.IsActive() && v.Task.Revision > t.Revision })
 }
 
 func claimOne(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, in ClaimInput) (schemas.ClaimResult, error) {
@@ -147,7 +146,7 @@ func Release(ctx context.Context, env Env, id string) (schemas.ClaimResult, erro
 	s := env.Project.Snapshot()
 	var own []string
 	known := false
-	for _, claim := range s.Claims(env.Agent) {
+	for _, claim := range s.Team.Claims(env.Agent) {
 		known = known || claim.TaskID == id
 		if claim.Mine {
 			own = append(own, claim.TaskID)
@@ -161,11 +160,11 @@ func Release(ctx context.Context, env Env, id string) (schemas.ClaimResult, erro
 	case id == "":
 		id = own[0]
 	case !known && t == nil && problem == nil:
-		return schemas.ClaimResult{}, task.Unknown(s, id, "see `cairn claim --list`")
+		return schemas.ClaimResult{}, task.Unknown(s.Facts(), id, "see `cairn claim --list`")
 	}
 	result := schemas.ClaimResult{Status: schemas.ClaimUnclaimed, TaskID: id}
 	err := env.Project.Write(ctx, func(tx *store.Tx) error {
-		outcome, err := tx.ChangeClaim(ctx, claims.Request{TaskID: id, Agent: env.claimant(), Action: schemas.ClaimRelease})
+		outcome, err := tx.ChangeClaim(ctx, store.ClaimRequest{TaskID: id, Agent: env.claimant(), Action: schemas.ClaimRelease})
 		if held, ok := errors.AsType[*schemas.HeldError](err); ok {
 			result.Status, result.Claim = schemas.ClaimHeld, &held.Claim
 			result.NextAction = "Only its holder releases a claim. To end it all the same, run `cairn claim " + plain.ShellWord(id) + " --takeover`, which is recorded, and release that"

@@ -64,7 +64,7 @@ func (d *draft) link(paths, cites []string, taskID string) {
 		return
 	}
 	d.out.Redacted += secrets.RedactFields(&struct{ Paths, Cites []string }{paths, cites})
-	if paths, d.out.Filtered, d.err = d.s.CleanAll("paths", paths); d.err != nil {
+	if paths, d.out.Filtered, d.err = d.s.Files.CleanAll("paths", paths); d.err != nil {
 		return
 	}
 	if d.note.Paths, d.err = record.CleanPatterns("paths", paths); d.err != nil {
@@ -72,7 +72,7 @@ func (d *draft) link(paths, cites []string, taskID string) {
 	}
 	for _, ref := range without(cites, "") {
 		var pin schemas.Cite
-		if pin, d.err = d.s.Pin(ref); d.err != nil {
+		if pin, d.err = d.s.Cites.Pin(ref); d.err != nil {
 			return
 		}
 		if !slices.Contains(d.note.Cites, pin) {
@@ -89,7 +89,7 @@ func (d *draft) link(paths, cites []string, taskID string) {
 	case problem != nil:
 		d.err = problem
 	case source == nil:
-		d.err = task.Unknown(d.s, taskID, "leave taskId out")
+		d.err = task.Unknown(d.s.Facts(), taskID, "leave taskId out")
 	default:
 		d.note.Task, d.note.Revision = source.ID, source.Revision
 	}
@@ -111,14 +111,14 @@ func (d *draft) save(ctx context.Context, kind schemas.Kind, put func(*store.Tx)
 	if kind != schemas.KindRule && d.s.Settings().HideCandidates && d.out.Status == schemas.LearnSaved {
 		d.notify("This project shows it to agents only once a person has verified it.")
 	}
-	d.out.Similar = knowledge.Similar(d.s, schemas.Ref{Kind: kind, ID: d.out.ID}, strings.TrimSpace(d.note.Attempt+"\n"+d.note.Text), d.note.Supersedes)
+	d.out.Similar = knowledge.Similar(d.s.Facts(), schemas.Ref{Kind: kind, ID: d.out.ID}, strings.TrimSpace(d.note.Attempt+"\n"+d.note.Text), d.note.Supersedes)
 	return d.out, nil
 }
 
 func (d *draft) putNote(tx *store.Tx) error {
 	note := &d.note
-	for _, card := range tx.Identical(note.Kind, note.Identity()) {
-		if first := tx.NoteOf(card); first != nil && first.Identity() == note.Identity() && knowledge.Absorbs(card.Status, first, note) {
+	for _, card := range tx.Catalog.Identical(note.Kind, note.Identity()) {
+		if first := tx.Catalog.NoteOf(card); first != nil && first.Identity() == note.Identity() && knowledge.Absorbs(card.Status, first, note) {
 			return d.restate(tx, card, first)
 		}
 	}
@@ -139,10 +139,10 @@ func (d *draft) restate(tx *store.Tx, card schemas.Card, first *schemas.Note) er
 		d.notify("A person rejected it, so it is not shown.")
 		return nil
 	case schemas.Superseded:
-		d.notify("It is not shown: %s. If it is true after all, call again with that id in supersedes.", knowledge.Fate(tx, first.ID))
+		d.notify("It is not shown: %s. If it is true after all, call again with that id in supersedes.", knowledge.Fate(tx.Facts(), first.ID))
 		return nil
 	}
-	merged, changed := knowledge.Restated(tx, first, &d.note)
+	merged, changed := knowledge.Restated(tx.Facts(), first, &d.note)
 	if !changed {
 		return nil
 	}
@@ -156,7 +156,7 @@ func (d *draft) restate(tx *store.Tx, card schemas.Card, first *schemas.Note) er
 
 func (d *draft) notifyDisputes(tx *store.Tx) {
 	for _, id := range without(d.note.Supersedes, d.out.ID) {
-		if card, _ := knowledge.NoteCard(tx, id); card.Status == schemas.Verified {
+		if card, _ := knowledge.NoteCard(tx.Facts(), id); card.Status == schemas.Verified {
 			d.notify("A person verified %s, so both show as disputed until the owner approves this one: call review.", id)
 		}
 	}

@@ -43,7 +43,7 @@ func Handoff(_ context.Context, env Env, in schemas.HandoffInput) (schemas.Hando
 	if in.Record != nil {
 		secrets.RedactFields(in.Record)
 	}
-	return policy.Handoff(env.Project.Snapshot(), in, env.caller(), "run-"+strings.ToLower(rand.Text()[:8]))
+	return policy.Handoff(env.Project.Snapshot().Facts(), in, env.caller(), "run-"+strings.ToLower(rand.Text()[:8]))
 }
 
 // HandoffText is a verdict as Markdown.

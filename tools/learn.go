@@ -60,14 +60,14 @@ func (d *draft) isNote(id string) bool {
 	if note, _ := d.s.Note(schemas.KindNote, id); note != nil {
 		return true
 	}
-	_, known := knowledge.NoteCard(d.s, id)
+	_, known := knowledge.NoteCard(d.s.Facts(), id)
 	return known
 }
 
 func (d *draft) putRule(tx *store.Tx) error {
 	item := schemas.Item{Kind: schemas.ItemPolicy, Text: d.note.Text, Paths: d.note.Paths, Overrides: d.note.Supersedes}
 	d.out.Status = schemas.LearnSaved
-	for _, card := range tx.Identical(schemas.KindRule, item.Identity()) {
+	for _, card := range tx.Catalog.Identical(schemas.KindRule, item.Identity()) {
 		if first := tx.Item(card.ID); first != nil {
 			item, d.out.Status = *first, schemas.LearnDuplicate
 			break

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/seeded"
@@ -42,7 +43,7 @@ func (w *world) check(err error) {
 }
 
 func (w *world) open() *store.Project {
-	project, err := store.Open(w.dir)
+	project, err := store.Open(w.dir, policy.ForStore{})
 	w.check(err)
 	w.t.Cleanup(project.Close)
 	return project

@@ -51,15 +51,15 @@ func Recall(_ context.Context, env Env, in schemas.RecallInput) (out schemas.Rec
 	}
 
 	var filtered []schemas.Filtered
-	if in.Paths, filtered, err = s.CleanAll("paths", in.Paths); err != nil {
+	if in.Paths, filtered, err = s.Files.CleanAll("paths", in.Paths); err != nil {
 		return out, err
 	}
 	room := budget.New(cmp.Or(in.MaxChars, schemas.DefaultMaxChars) - recallFrame)
 	room.Share(room.Left()/4, func(room *budget.Budget) { out.Filtered = budget.Prefix(room, filtered, new(0)) })
 	in.Query, in.Limit = strings.TrimSpace(in.Query), cmp.Or(in.Limit, schemas.DefaultRecallLimit)
-	out.Results, out.Omitted = knowledge.Search(s, in, room.Left())
+	out.Results, out.Omitted = knowledge.Search(s.Facts(), in, room.Left())
 
-	switch out.Omitted.Broken = len(s.Problems()); {
+	switch out.Omitted.Broken = len(s.Catalog.Problems()); {
 	case out.Omitted.Results > 0:
 		out.Omitted.Hint = "Raise maxChars for the rest."
 	case out.Omitted.More:
@@ -84,7 +84,7 @@ func checkRecall(in schemas.RecallInput) error {
 
 func recallWhole(s *store.Snapshot, ref schemas.Ref, maxChars int) (out schemas.RecallResult, err error) {
 	var needed int
-	if out.Results, needed, err = knowledge.Whole(s, ref, maxChars-recallFrame); err != nil {
+	if out.Results, needed, err = knowledge.Whole(s.Facts(), ref, maxChars-recallFrame); err != nil {
 		return out, err
 	}
 	if needed > 0 {
@@ -93,7 +93,7 @@ func recallWhole(s *store.Snapshot, ref schemas.Ref, maxChars int) (out schemas.
 	if needed > 0 || len(out.Results) > 0 {
 		return out, nil
 	}
-	for _, problem := range s.Problems() {
+	for _, problem := range s.Catalog.Problems() {
 		if slices.ContainsFunc(schemas.Kinds, func(kind schemas.Kind) bool { return kind.Path(ref.ID) == problem.Path }) {
 			return out, &problem
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
@@ -114,7 +115,7 @@ func (f *fixture) build() error {
 	if err != nil {
 		return err
 	}
-	project, err := store.Open(f.project)
+	project, err := store.Open(f.project, policy.ForStore{})
 	if err != nil {
 		return err
 	}
@@ -159,7 +160,7 @@ func (f *fixture) writeNotes(s *store.Snapshot) (err error) {
 		}
 		if n%5 == 1 {
 			note.Cites = make([]schemas.Cite, 1)
-			if note.Cites[0], err = s.Pin(f.file() + ":1-6"); err != nil {
+			if note.Cites[0], err = s.Cites.Pin(f.file() + ":1-6"); err != nil {
 				return err
 			}
 		}
@@ -176,7 +177,7 @@ func (f *fixture) writeNotes(s *store.Snapshot) (err error) {
 
 func (f *fixture) writeTasks(s *store.Snapshot) error {
 	for n := range f.tasks {
-		change, err := task.Apply(s, task.New(s, taskID(n)), schemas.TaskFields{
+		change, err := task.Apply(s.Facts(), task.New(s.Facts(), taskID(n)), schemas.TaskFields{
 			Title: keywords(f.random, f.line(), 5), Origin: f.line(), Progress: f.line(), NextAction: f.line(),
 			Pending: []string{f.line(), f.line()}, Completed: []string{f.line(), f.line()}, Risks: []string{f.line()},
 			ReadPaths: []string{f.file()}, WriteTargets: []schemas.WriteTargetInput{{Path: f.file()}, {Path: f.file()}},
@@ -187,7 +188,7 @@ func (f *fixture) writeTasks(s *store.Snapshot) error {
 			return err
 		}
 		t := change.Task
-		task.Observe(s, t)
+		task.Observe(s.Facts(), t)
 		if t.Revision, t.UpdatedAt = 1, s.Now(); n >= activeTasks {
 			t.Lifecycle, t.Rules = schemas.Completed, nil
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 )
 
 // Reader is what the contract is judged against.
@@ -16,7 +17,6 @@ type Reader interface {
 	scope.Files
 	Contract() *schemas.Contract
 	Locate(schemas.Cite) schemas.CiteState
-	CitedFile(ref string) string
 }
 
 // Rule is an item in force.
@@ -91,7 +91,7 @@ func RuleOf(r Reader, item *schemas.Item) Rule {
 	for _, pin := range item.Approval.Sources {
 		state := r.Locate(pin)
 		rule.Places = append(rule.Places, cmp.Or(state.Now, state.Ref))
-		rule.renamed = rule.renamed || state.Now != "" && r.CitedFile(state.Now) != r.CitedFile(state.Ref)
+		rule.renamed = rule.renamed || state.Now != "" && citeref.Path(state.Now) != citeref.Path(state.Ref)
 		if !state.Fresh {
 			rule.Drifted = append(rule.Drifted, state)
 		}

@@ -19,7 +19,6 @@ type Reader interface {
 	Setup() schemas.Setup
 	Claims(agent string) []schemas.Claim
 	SiblingTasks() []schemas.SiblingTask
-	CitedFile(ref string) string
 	ChangedSince(commit string) ([]string, error)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -100,7 +101,7 @@ func (v *Verdict) listSources(list readingList) {
 			continue
 		}
 		for _, place := range rule.Places {
-			list.add(v.r, v.r.CitedFile(place), cmp.Or(rule.Read, schemas.NeedConditional)).basis = true
+			list.add(v.r, citeref.Path(place), cmp.Or(rule.Read, schemas.NeedConditional)).basis = true
 		}
 	}
 }

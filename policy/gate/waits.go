@@ -67,7 +67,7 @@ func overlaps(v *Verdict) {
 		where string
 	}
 	others := map[string]live{}
-	for _, sibling := range v.r.SiblingTasks() {
+	for _, sibling := range task.InSiblings(v.r) {
 		others[sibling.Task.ID] = live{sibling.Task, "active in worktree " + sibling.Worktree}
 	}
 	for _, claim := range v.r.Claims(v.Request.Agent) {

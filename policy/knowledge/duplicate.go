@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 )
 
 // Absorbs reports whether a note with this status stands for a new one that has the same statement and scope.
@@ -28,7 +29,6 @@ func newlySuperseded(first, again *schemas.Note) []string {
 // Citer judges cites.
 type Citer interface {
 	Locate(schemas.Cite) schemas.CiteState
-	CitedFile(ref string) string
 }
 
 // Restated is the first note with what a duplicate adds to it. A new cite of a file
@@ -40,7 +40,7 @@ func Restated(files Citer, first, again *schemas.Note) (merged *schemas.Note, ch
 	present := map[string]bool{}
 	for _, old := range first.Cites {
 		state := files.Locate(old)
-		citedAgain := slices.ContainsFunc(again.Cites, func(pin schemas.Cite) bool { return files.CitedFile(pin.Ref) == files.CitedFile(old.Ref) })
+		citedAgain := slices.ContainsFunc(again.Cites, func(pin schemas.Cite) bool { return citeref.Path(pin.Ref) == citeref.Path(old.Ref) })
 		if state.Fresh || !citedAgain {
 			merged.Cites = append(merged.Cites, old)
 			present[cmp.Or(state.Now, state.Ref)] = true

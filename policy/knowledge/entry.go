@@ -47,7 +47,7 @@ func listingOf(r Reader, card schemas.Card) (listing, bool) {
 		return listing{}, false
 	}
 	card.Status, card.Supersedes = note.OwnStatus(), note.Supersedes
-	if card.Worktree != "" && slices.ContainsFunc(r.Successors(card.ID), func(next schemas.Card) bool { return next.Replaces(card) }) {
+	if card.Worktree != "" && slices.ContainsFunc(r.Successors(card.ID), func(next schemas.Card) bool { return Replaces(next, card) }) {
 		return listing{}, false
 	}
 	return listing{card, note}, slices.Contains(shownStatuses(r), card.Status)
@@ -134,7 +134,7 @@ func survivors(r Reader, card schemas.Card) []schemas.Card {
 		}
 		seen[pending[0]] = true
 		switch older, known := NoteCard(r, pending[0]); {
-		case !known, older.Worktree != "" && card.Worktree == "" && card.Replaces(older):
+		case !known, older.Worktree != "" && card.Worktree == "" && Replaces(card, older):
 		case older.Status == schemas.Superseded:
 			pending = append(pending, older.Supersedes...)
 		case slices.Contains(shownStatuses(r), older.Status):

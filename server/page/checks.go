@@ -26,7 +26,7 @@ type caseRow struct {
 
 func checks(r request) (any, error) {
 	r.TrustWatcher()
-	v := &checksView{Matrix: matrix.Report(r.Snapshot), Reuse: r.Reuse()}
+	v := &checksView{Matrix: matrix.Report(r.Facts()), Reuse: r.Checks.Reuse()}
 	for _, c := range v.Matrix.Cases {
 		if c.State == matrix.Proven {
 			v.Proven++
@@ -36,7 +36,7 @@ func checks(r request) (any, error) {
 	cases, v.Pager = pageOf(r, v.Matrix.Cases)
 	history := v.Matrix.History
 	for _, c := range cases {
-		runs := r.Runs(c.Case)
+		runs := r.Checks.Runs(c.Case)
 		row := caseRow{MatrixCase: c, Runs: runs[max(len(runs)-runsShown, 0):]}
 		for trend, names := range map[string][]string{"flaky": history.Flaky, "regressed": history.Regressed, "recovered": history.Recovered} {
 			if slices.Contains(names, c.Case) {

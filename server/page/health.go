@@ -22,7 +22,7 @@ type finding struct {
 
 func diagnosis(r request) (any, error) {
 	r.TrustWatcher()
-	v := &healthView{Health: health.Of(r.Snapshot)}
+	v := &healthView{Health: health.Of(r.Facts())}
 	faults, warnings := status.Problems(r.Snapshot), []schemas.Problem(nil)
 	if r.query.Has("full") {
 		v.Examined = new(doctor.Examine(r.ctx, r.Project()))

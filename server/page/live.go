@@ -33,8 +33,8 @@ type pulse struct {
 
 func pulseOf(s *store.Snapshot) pulse {
 	s.TrustWatcher()
-	p := pulse{filepath.Base(s.Project().Root), status.Head(s.Git()), len(review.Pending(s)), tone(health.Of(s).Status)}
-	if p.Tone != "bad" && len(s.LostWork()) > 0 {
+	p := pulse{filepath.Base(s.Project().Root), status.Head(s.Git()), len(review.Pending(s)), tone(health.Of(s.Facts()).Status)}
+	if p.Tone != "bad" && len(s.History.LostWork()) > 0 {
 		p.Tone = "warn"
 	}
 	return p

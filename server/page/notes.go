@@ -85,13 +85,13 @@ func (q noteSearch) refs(r request) (refs []schemas.Ref, total int) {
 		query.Statuses = []string{q.status}
 	}
 	if q.path != "" {
-		path, _ := r.Clean(q.path)
+		path, _ := r.Files.Clean(q.path)
 		query.Paths, query.Meets = []string{path}, func(pattern string) bool { return scope.Meets(pattern, path) }
 	}
 	if q.text == "" && q.freshness == "" && !q.byID {
 		query.Limit = min(r.from(maxRanked)+r.size, maxRanked)
 	}
-	found := r.Find(query)
+	found := r.Catalog.Find(query)
 	for _, card := range found.Cards {
 		refs = append(refs, card.Ref)
 	}
@@ -106,7 +106,7 @@ func (q noteSearch) every(r request) (refs []schemas.Ref) {
 	statuses := []string{q.status}
 	if q.freshness == schemas.Stale {
 		if q.status == "" || q.status == schemas.Verified {
-			refs = slices.DeleteFunc(r.StaleNotes(), func(ref schemas.Ref) bool { return !slices.Contains(q.kinds, ref.Kind) })
+			refs = slices.DeleteFunc(r.Cites.StaleNotes(), func(ref schemas.Ref) bool { return !slices.Contains(q.kinds, ref.Kind) })
 		}
 		statuses = slices.DeleteFunc(status.Statuses(schemas.KindNote), func(name string) bool {
 			return name == schemas.Verified || q.status != "" && q.status != name
@@ -114,7 +114,7 @@ func (q noteSearch) every(r request) (refs []schemas.Ref) {
 	}
 	for _, name := range statuses {
 		for _, kind := range q.kinds {
-			ids := r.Listed(kind, name)
+			ids := r.Catalog.Listed(kind, name)
 			refs = slices.Grow(refs, len(ids))
 			for _, id := range ids {
 				refs = append(refs, schemas.Ref{Kind: kind, ID: id})
@@ -129,7 +129,7 @@ func noteRowOf(r request, ref schemas.Ref) (noteRow, bool) {
 	if note == nil {
 		return noteRow{}, false
 	}
-	entry := knowledge.EntryOf(r.Snapshot, note)
+	entry := knowledge.EntryOf(r.Facts(), note)
 	entry.Text, entry.Paths = plain.Cut(entry.Text, r.chars), note.Paths
 	return noteRow{entry, ref}, true
 }

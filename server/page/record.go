@@ -50,7 +50,7 @@ func change(line string) schemas.Detail {
 
 func timelineOf(r request, ref schemas.Ref) (t timeline) {
 	skipped, _ := strconv.Atoi(r.query.Get(fromName))
-	revisions, err := r.RecentHistory(ref, min(max(skipped, 0), math.MaxInt32)+r.size)
+	revisions, err := r.History.Revisions(ref, min(max(skipped, 0), math.MaxInt32)+r.size)
 	if err != nil {
 		t.Fault = showable(err)
 	}

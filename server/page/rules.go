@@ -54,7 +54,7 @@ func rules(r request) (any, error) {
 		return v, nil
 	}
 
-	paths, filtered, err := r.CleanAll("path", []string{v.Path})
+	paths, filtered, err := r.Files.CleanAll("path", []string{v.Path})
 	switch {
 	case err != nil:
 		v.Refusal = showable(err)
@@ -69,7 +69,7 @@ func rules(r request) (any, error) {
 
 func ruleRowOf(r request, item *schemas.Item) ruleRow {
 	row := ruleRow{ID: item.ID, Kind: string(item.Kind), Text: plain.Cut(item.Text, r.chars), State: string(item.Standing), Paths: item.Paths}
-	if item.Standing == schemas.Approved && len(contract.RuleOf(r.Snapshot, item).Drifted) > 0 {
+	if item.Standing == schemas.Approved && len(contract.RuleOf(r.Facts(), item).Drifted) > 0 {
 		row.State = schemas.WaitDrifted
 	}
 	return row
@@ -77,7 +77,7 @@ func ruleRowOf(r request, item *schemas.Item) ruleRow {
 
 // explain lists the rules in force for the paths, and then those that give way there.
 func (v *rulesView) explain(r request, paths []string) {
-	selection, places := contract.Select(r.Snapshot, paths, nil), scope.Places(r.Snapshot, paths)
+	selection, places := contract.Select(r.Facts(), paths, nil), scope.Places(r.Files, paths)
 	for _, fault := range selection.Unsettled {
 		v.Unsettled = append(v.Unsettled, fault.Problem())
 	}

@@ -43,7 +43,7 @@ func tasks(r request) (any, error) {
 	if v.Query == "" {
 		query.Limit = r.from(total) + r.size
 	}
-	cards, pager := pageOf(r, r.Find(query).Cards)
+	cards, pager := pageOf(r, r.Catalog.Find(query).Cards)
 	if v.Pager = pager; v.Query == "" {
 		v.Pager = r.pager(pager.First-1, pager.Last, total)
 	}
@@ -139,7 +139,7 @@ func oneTask(r request) (any, error) {
 	shown := review.ShowAll(r.Snapshot, append(places, schemas.Queued{Ref: ref}))
 	v.Cards = cardsOf(slices.DeleteFunc(shown, func(w schemas.Waiting) bool { return w.Why == "" }))
 
-	dependents := slices.DeleteFunc(r.ActiveTasks(), func(other *schemas.Task) bool { return !slices.Contains(other.DependsOn, t.ID) })
+	dependents := slices.DeleteFunc(r.Catalog.ActiveTasks(), func(other *schemas.Task) bool { return !slices.Contains(other.DependsOn, t.ID) })
 	if v.Graph = drawDependencies(r, append([]*schemas.Task{t}, dependents...), []schemas.TaskLine{v.TaskLine}); v.Graph != nil {
 		v.Graph.Subject = t.ID
 	}

@@ -11,11 +11,11 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/server/internal/watch"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/git"
 )
 
 // Options say what a server serves. With neither Dir nor Named it is the project of the working directory, if there is one.
@@ -140,10 +140,8 @@ func (s *Set) choices() string {
 }
 
 func (s *Set) serves(root string) bool {
-	top := git.Discover(root).Top
-	sameWorktree := func(repo git.Repo) bool { return top != "" && repo.Top == top }
 	for _, project := range s.named {
-		if project.Root == root || sameWorktree(project.Repo) || slices.ContainsFunc(project.Repo.Siblings(), sameWorktree) {
+		if project.Root == root || project.SharesRepositoryWith(root) {
 			return true
 		}
 	}
@@ -164,7 +162,7 @@ func (s *Set) open(root string) (*Project, error) {
 	if project := s.opened[root]; project != nil {
 		return project, nil
 	}
-	opened, err := store.Open(root)
+	opened, err := store.Open(root, policy.ForStore{})
 	if err != nil {
 		return nil, err
 	}

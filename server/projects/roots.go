@@ -40,21 +40,3 @@ func folderOf(uri string) string {
 	}
 	return filepath.FromSlash(parsed.Path)
 }
-
-// HeadFolders are the folders whose files say where the git head points.
-func (p *Project) HeadFolders() []string {
-	if !p.Repo.Exists() {
-		return nil
-	}
-	folders := []string{p.Repo.Dir}
-	for _, dir := range []string{
-		filepath.Join(p.Repo.CommonDir, "reftable"),
-		filepath.Join(p.Repo.CommonDir, "refs", "heads", filepath.Dir(p.Repo.Head().Branch)),
-		filepath.Join(p.Repo.Dir, "logs"), // It tells of a commit even while the branch's own folder is packed away.
-	} {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			folders = append(folders, dir)
-		}
-	}
-	return folders
-}

@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"syscall"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // listBatch is large enough that a batch is worth a goroutine.
@@ -37,32 +35,43 @@ func List(path string) ([]Entry, error) {
 	}
 	defer dir.Close()
 
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	var batches []*[]Entry
-	for {
-		names, err := dir.Readdirnames(listBatch)
-		if len(names) == 0 {
-			if errors.Is(err, io.EOF) || Absent(err) {
-				err = nil
+	// Each batch is stamped while the next is read.
+	var batches []*batch
+	var readErr error
+	read := func(yield func(*batch) bool) {
+		for {
+			var names []string
+			names, readErr = dir.Readdirnames(listBatch)
+			if len(names) == 0 {
+				return
 			}
-			if err = errors.Join(err, group.Wait()); err != nil {
-				return nil, err
+			next := &batch{names: names}
+			batches = append(batches, next)
+			if !yield(next) {
+				return
 			}
-			break
 		}
-		batch := new([]Entry)
-		batches = append(batches, batch)
-		group.Go(func() (err error) {
-			*batch, err = stampAll(dir, names)
-			return err
-		})
+	}
+	err = Parallel(runtime.GOMAXPROCS(0), read, func(b *batch) (err error) {
+		b.entries, err = stampAll(dir, b.names)
+		return err
+	})
+	if !errors.Is(readErr, io.EOF) && !Absent(readErr) {
+		err = errors.Join(err, readErr)
+	}
+	if err != nil {
+		return nil, err
 	}
 	entries := slices.Grow([]Entry(nil), len(batches)*listBatch)
-	for _, batch := range batches {
-		entries = append(entries, *batch...)
+	for _, b := range batches {
+		entries = append(entries, b.entries...)
 	}
 	return entries, nil
+}
+
+type batch struct {
+	names   []string
+	entries []Entry
 }
 
 func stampAll(dir *os.File, names []string) ([]Entry, error) {

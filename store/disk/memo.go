@@ -2,22 +2,20 @@ package disk
 
 import (
 	"cmp"
-	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-const defaultMemoLimit = 8192
-
 // Memo keeps what was worked out from files, for as long as they stay the same. Its zero value is ready.
 type Memo[V any] struct {
-	// Limit bounds the entries. Past it the memo starts again, which costs only time.
+	// Limit bounds the entries.
 	Limit int
 
-	mu      sync.RWMutex
-	entries map[string]memoEntry[V]
+	entries Cache[string, memoEntry[V]]
 }
+
+const defaultMemoLimit = 8192
 
 type memoEntry[V any] struct {
 	stamp   Stamp
@@ -29,9 +27,7 @@ type memoEntry[V any] struct {
 // Get gives derive's result for the file that has this stamp now. A stamp
 // that was too young to trust is checked by content.
 func (m *Memo[V]) Get(key string, stamp Stamp, read func() ([]byte, error), derive func([]byte) V) (V, error) {
-	m.mu.RLock()
-	entry, known := m.entries[key]
-	m.mu.RUnlock()
+	entry, known := m.entries.Get(key)
 	if known && entry.settled && entry.stamp == stamp {
 		return entry.value, nil
 	}
@@ -46,12 +42,6 @@ func (m *Memo[V]) Get(key string, stamp Stamp, read func() ([]byte, error), deri
 	if !known || entry.hash != hash {
 		entry.value = derive(data)
 	}
-
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.entries == nil || len(m.entries) >= cmp.Or(m.Limit, defaultMemoLimit) {
-		m.entries = map[string]memoEntry[V]{}
-	}
-	m.entries[key] = memoEntry[V]{stamp, settled, hash, entry.value}
+	m.entries.Put(key, memoEntry[V]{stamp, settled, hash, entry.value}, 1, cmp.Or(m.Limit, defaultMemoLimit))
 	return entry.value, nil
 }

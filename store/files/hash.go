@@ -39,10 +39,10 @@ func (s *scan) hash(files []File) (learned bool, err error) {
 
 	var anyTrusted atomic.Bool
 	batch := min(max(len(pending)/(8*runtime.GOMAXPROCS(0)), 1), 64) // Few files may be large ones.
-	err = inParallel(len(pending), batch, func(from, to int) error {
+	err = disk.InBatches(pending, batch, func(files []*File) error {
 		folder := openFolder{project: project}
 		defer folder.close()
-		for _, file := range pending[from:to] {
+		for _, file := range files {
 			err := s.hashFile(file, &folder)
 			if file.gone = disk.Absent(err); err != nil && !file.gone {
 				return unreadable(file.Path, err)

@@ -5,17 +5,13 @@ package files
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/internal/git"
 )
 
 // scan is one look at a selection.
@@ -134,27 +130,6 @@ func (s *scan) stampNames(names []string, stamped []File) ([]File, error) {
 		files[place] = fresh[i]
 	}
 	return slices.DeleteFunc(files, File.absent), err
-}
-
-// inParallel splits 0..count into batches, and works through them on all cores.
-func inParallel(count, batch int, work func(from, to int) error) error {
-	var next atomic.Int64
-	var group errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), (count+batch-1)/batch) {
-		group.Go(func() error {
-			for {
-				to := int(next.Add(int64(batch)))
-				if to-batch >= count {
-					return nil
-				}
-				if err := work(to-batch, min(to, count)); err != nil {
-					next.Store(int64(count))
-					return err
-				}
-			}
-		})
-	}
-	return group.Wait()
 }
 
 // UnreadableError means that a selected file or folder exists, and cannot be read.

@@ -19,7 +19,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/seeded"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/internal/git"
 	"github.com/cairn/cairn/store/storetest"
 	"github.com/cairn/cairn/store/storetest/churn"
 )

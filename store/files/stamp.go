@@ -16,9 +16,9 @@ const worthOpening = 16
 // stamp brings each file's stamp up to date, on all cores. One whose stamp moved is no longer trusted.
 func (s *scan) stamp(files []File) error {
 	const batch = 256
-	return inParallel(len(files), batch, func(from, to int) error {
+	return disk.InBatches(files, batch, func(rest []File) error {
 		sound := "" // the last folder found to have no symlink on the way to it
-		for rest := files[from:to]; len(rest) > 0; {
+		for len(rest) > 0 {
 			folder, count := folderOf(rest[0].Path), 1
 			for count < len(rest) && folderOf(rest[count].Path) == folder {
 				count++

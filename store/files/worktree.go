@@ -12,7 +12,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/internal/git"
 )
 
 // fromWorktree selects among the files that git tracks or does not ignore.

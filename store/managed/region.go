@@ -77,3 +77,9 @@ func RegionState(text, written string) State {
 	}
 	return Compare(found, written, RegionDigest())
 }
+
+// AttributesFile names the merge driver for task records. Git's config, which a clone does not get, defines it.
+const AttributesFile = ".gitattributes"
+
+// Attributes is Cairn's block of AttributesFile.
+func Attributes() Block { return Hashed(".cairn/tasks/*.json merge=cairn\n") }

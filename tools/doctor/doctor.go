@@ -36,12 +36,12 @@ func Examine(ctx context.Context, project *store.Project) schemas.Diagnosis {
 	for _, path := range project.Leftovers() {
 		e.warn(path, "leftover", "it is the temporary file of a write that was stopped", runFix)
 	}
-	if remote := e.s.Remote(); remote != nil {
+	if remote := e.s.Team.Remote(); remote != nil {
 		if err := remote.Ping(ctx); err != nil {
 			e.warn("CAIRN_REDIS_URL", "remote-unreachable", err.Error(), "check the URL and the server; local work goes on without it")
 		}
 	}
-	e.ProjectHealth = health.Of(e.s)
+	e.ProjectHealth = health.Of(e.s.Facts())
 	secrets.RedactFields(&e.Diagnosis) // A cause may quote a file that a person wrote.
 	return e.Diagnosis
 }

@@ -13,7 +13,7 @@ const (
 )
 
 func (e *examination) history() {
-	chains, err := e.s.AuditHistory()
+	chains, err := e.s.History.AuditChains()
 	if err != nil {
 		e.fault(schemas.Folder, codeDamaged, err.Error(), fixPermissions)
 		return
@@ -30,13 +30,13 @@ func (e *examination) history() {
 			e.fault(path, codeDamaged, fmt.Sprintf("its history breaks at entry %d; revisions intact: %d, unreadable: %d", chain.FirstLine, chain.Revisions, chain.Unreadable), fix)
 		}
 	}
-	if e.s.HistoryBehind() {
+	if e.s.History.Behind() {
 		e.warn(schemas.Folder+"/local", "history-behind", "some revisions are not yet in git's folder, so `git clean -x` would take them", runFix+" where that folder is writable")
 	}
 	// The full search renews what LostWork goes by.
-	if _, err := e.s.Lost(); err != nil {
+	if _, err := e.s.History.Lost(); err != nil {
 		e.warn(schemas.Folder, "git-failed", err.Error(), "check that git runs here")
 		return
 	}
-	e.Warnings = append(e.Warnings, e.s.LostWork()...)
+	e.Warnings = append(e.Warnings, e.s.History.LostWork()...)
 }

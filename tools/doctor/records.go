@@ -45,7 +45,7 @@ func (e *examination) task(id string) {
 			e.fault(path, "dependency-missing", fmt.Sprintf("it depends on task %q, which does not exist", dependency), "restore that task, or take it out of dependsOn")
 		}
 	}
-	if cycle := task.Cycle(e.s, t); cycle != nil {
+	if cycle := task.Cycle(e.s.Facts(), t); cycle != nil {
 		e.fault(path, "dependency-cycle", "it depends on itself: "+strings.Join(cycle, " -> "), "take one link out of dependsOn")
 	}
 }
@@ -53,12 +53,12 @@ func (e *examination) task(id string) {
 // contract finds what would hold a gate anywhere in the project.
 func (e *examination) contract() {
 	var pins []schemas.RulePin
-	for _, t := range e.s.ActiveTasks() {
+	for _, t := range e.s.Catalog.ActiveTasks() {
 		pins = append(pins, t.Rules...)
 	}
 	slices.SortStableFunc(pins, func(a, b schemas.RulePin) int { return strings.Compare(a.ID, b.ID) })
 	pins = slices.CompactFunc(pins, func(a, b schemas.RulePin) bool { return a.ID == b.ID })
-	for _, unsettled := range contract.Select(e.s, []string{"."}, pins).Unsettled {
+	for _, unsettled := range contract.Select(e.s.Facts(), []string{"."}, pins).Unsettled {
 		e.add(unsettled.Problem())
 	}
 
@@ -86,7 +86,7 @@ func (e *examination) contract() {
 
 // merges finds the conflicts that git left with no markers, because it could not start the merge driver.
 func (e *examination) merges() {
-	conflicts, err := e.s.Conflicts()
+	conflicts, err := e.s.Repo.Conflicts()
 	if err != nil {
 		e.warn(schemas.Folder, "git-failed", "unmerged tasks could not be listed: "+err.Error(), "check that git runs here")
 	}

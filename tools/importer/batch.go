@@ -165,7 +165,7 @@ func (b *Batch) path(file, base, given string) (string, bool) {
 	rel, inside := paths.Relative(b.in.view.Project().Root, given)
 	denied := schemas.DeniedOutside
 	if inside {
-		rel, denied = b.project.Clean(path.Join(base, rel))
+		rel, denied = b.project.Files.Clean(path.Join(base, rel))
 	}
 	if denied != "" {
 		b.skip(file, "the path %s: it is %s", given, denied)

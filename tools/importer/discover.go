@@ -6,11 +6,5 @@ import (
 	"github.com/cairn/cairn/tools/internal/discover"
 )
 
-// Discover proposes checks and facts from the build files of the project at root. Their ids are stable.
-func Discover(root string) []*schemas.Item {
-	project, err := store.Open(root)
-	if err != nil {
-		return nil
-	}
-	return discover.Items(project.Snapshot())
-}
+// Discover proposes checks and facts from the project's build files. Their ids are stable.
+func Discover(s *store.Snapshot) []*schemas.Item { return discover.Items(s) }

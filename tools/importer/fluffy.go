@@ -67,7 +67,7 @@ func (f fluffyNote) convert(b *Batch, file, base string) schemas.Note {
 
 	// A scope is free text, and so is evidence. Only some of either are paths.
 	var label string
-	switch isPath := !strings.Contains(f.Scope, " ") && (strings.ContainsAny(f.Scope, `/\.`) || b.project.File(path.Join(base, f.Scope)).Exists); {
+	switch isPath := !strings.Contains(f.Scope, " ") && (strings.ContainsAny(f.Scope, `/\.`) || b.project.Files.File(path.Join(base, f.Scope)).Exists); {
 	case f.Scope == "" || f.Scope == "project":
 		note.Paths, _ = b.scope(file, base, nil)
 	case isPath:
@@ -82,7 +82,7 @@ func (f fluffyNote) convert(b *Batch, file, base string) schemas.Note {
 			if !allowed {
 				continue
 			}
-			if cite, err := b.project.Pin(rel); err == nil {
+			if cite, err := b.project.Cites.Pin(rel); err == nil {
 				note.Cites = append(note.Cites, cite)
 			}
 			entry = rel

@@ -53,7 +53,7 @@ func Read(s *store.Snapshot, target string) (*Batch, error) {
 		if at := slices.IndexFunc(b.report.Skipped, func(s schemas.LeftOut) bool { return s.Fault }); at >= 0 {
 			return nil, schemas.BadInput(in.target, b.report.Skipped[at].Reason, "mend the file, or export it again")
 		}
-		if in.view.File(in.target).Size == 0 {
+		if in.view.Files.File(in.target).Size == 0 {
 			return nil, schemas.BadInput(in.target, "it is empty", "export it again")
 		}
 		if len(b.report.Skipped) == 0 {
@@ -89,7 +89,7 @@ func readAll(s *store.Snapshot, in *input) *Batch {
 		if at < 0 {
 			continue
 		}
-		if _, denied := in.view.Clean(file); denied != "" {
+		if _, denied := in.view.Files.Clean(file); denied != "" {
 			b.skip(file, "it is %s", denied)
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
@@ -53,7 +54,7 @@ func locate(s *store.Snapshot, target string) (*input, error) {
 		if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
 			return nil, schemas.BadInput(target, disk.Cause(err), "name a regular file, or - for an export on standard input")
 		}
-		other, err := store.Open(rootOf(absolute, in.named))
+		other, err := store.Open(rootOf(absolute, in.named), policy.ForStore{})
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +63,7 @@ func locate(s *store.Snapshot, target string) (*input, error) {
 		}
 	}
 	var denied string
-	if in.target, denied = in.view.Clean(absolute); denied != "" {
+	if in.target, denied = in.view.Files.Clean(absolute); denied != "" {
 		return nil, schemas.BadInput(target, "it is "+denied, "name a path that may enter an agent's context, and not through a symlink")
 	}
 	return in, nil
@@ -83,7 +84,7 @@ func rootOf(absolute string, isFile bool) string {
 
 // real follows the symlinks in a path that may be read.
 func (in *input) real(file string) (paths.Place, error) {
-	rel, denied := in.view.Clean(file)
+	rel, denied := in.view.Files.Clean(file)
 	if denied != "" {
 		return paths.Place{}, errors.New("it is " + denied)
 	}

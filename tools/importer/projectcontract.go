@@ -111,7 +111,7 @@ func (c contractItem) convert(b *Batch, file, base string, sources map[string]co
 			place = sentence("#", rel, source.Pointer)
 			if source.Deprecation == nil {
 				// An item whose source is absent could never be approved, so that source goes into its text.
-				if b.project.File(rel).Exists {
+				if b.project.Files.File(rel).Exists {
 					item.Sources = append(item.Sources, place)
 					continue
 				}

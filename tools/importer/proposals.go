@@ -113,7 +113,7 @@ func (b *Batch) source(file *ruleFile, section rulefile.Section) string {
 	if section.Titled {
 		ref := file.path + "#" + section.Trail[len(section.Trail)-1]
 		// The heading serves only where a cite of it covers the same lines, give or take a closing rule.
-		pinned, err := b.project.Pin(ref)
+		pinned, err := b.project.Cites.Pin(ref)
 		if extra := pinned.Lines - (section.Last - section.First + 1); err == nil && extra >= 0 && extra <= 3 {
 			return ref
 		}

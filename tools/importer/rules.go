@@ -161,7 +161,7 @@ func (b *Batch) addUse(rules *ruleFile, how use, hops int) {
 // imported reads the file that an @path names, or reports why not.
 func (b *Batch) imported(file, target string, hops int) *ruleFile {
 	rel := path.Join(path.Dir(file), target)
-	_, denied := b.in.view.Clean(rel)
+	_, denied := b.in.view.Files.Clean(rel)
 	switch {
 	case path.IsAbs(target) || strings.HasPrefix(target, "~"):
 		b.skip(file, "@%s: it is outside the project", target)

@@ -27,12 +27,9 @@ func (in *input) list(skip func(file, format string, args ...any)) []string {
 		return []string{in.target}
 	}
 	w := walker{input: in, skip: skip, gitIgnored: map[string]bool{}, linked: map[string]bool{}}
-	if repo := in.view.Project().Repo; repo.Exists() {
-		// Without this list the walk only finds more, and all that it finds is a proposal.
-		ignored, _ := repo.Fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-		for _, name := range ignored {
-			w.gitIgnored[name] = true
-		}
+	// Without this list the walk only finds more, and all that it finds is a proposal.
+	for _, name := range in.view.Repo.AllIgnored() {
+		w.gitIgnored[name] = true
 	}
 	w.walk(in.target)
 	slices.Sort(w.found)
@@ -62,7 +59,7 @@ func (w *walker) walk(dir string) {
 }
 
 func (w *walker) enter(dir string) {
-	switch _, denied := w.view.Clean(dir); {
+	switch _, denied := w.view.Files.Clean(dir); {
 	case denied == schemas.DeniedIgnored:
 		w.skip(dir, "it is %s", denied)
 	case denied != "", path.Base(dir) == schemas.Folder, w.gitIgnored[dir+"/"] && !isTools(dir):

@@ -27,7 +27,7 @@ func Adopt(ctx context.Context, project *store.Project, agent, id, from string) 
 		}
 		adopted := task.Clone(source.Task)
 		if own != nil {
-			base := tx.CommonTask(source)
+			base := tx.Team.CommonTask(source)
 			if adopted, err = merge.Tasks(base, own, source.Task); err != nil {
 				return err
 			}
@@ -41,7 +41,7 @@ func Adopt(ctx context.Context, project *store.Project, agent, id, from string) 
 		result.Revision, result.Notices = adopted.Revision, append(result.Notices, tx.Notices...)
 		return err
 	})
-	for _, claim := range project.Snapshot().Claims(agent) {
+	for _, claim := range project.Snapshot().Team.Claims(agent) {
 		if claim.TaskID == id {
 			result.Claim = &claim
 		}
@@ -56,7 +56,7 @@ func sameWork(a, b *schemas.Task) bool {
 }
 
 func sourceOf(s *store.Snapshot, id, from string) (source schemas.SiblingTask, err error) {
-	versions := s.SiblingVersions(id)
+	versions := s.Team.SiblingVersions(id)
 	var names []string
 	for _, version := range versions {
 		names = append(names, version.Worktree)
@@ -77,7 +77,7 @@ func sourceOf(s *store.Snapshot, id, from string) (source schemas.SiblingTask, e
 	source = versions[0]
 	own, _ := s.Task(id)
 	versions = slices.DeleteFunc(versions, func(v schemas.SiblingTask) bool {
-		base := s.CommonTask(v)
+		base := s.Team.CommonTask(v)
 		return own != nil && (sameWork(v.Task, own) || base != nil && sameWork(v.Task, base))
 	})
 	if len(versions) == 0 {

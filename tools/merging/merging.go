@@ -63,12 +63,12 @@ func remarks(base, ours, theirs, merged *schemas.Task) (all []string) {
 
 // Settle merges each task that git left in conflict, and stages nothing. One that cannot be merged stays as it is.
 func Settle(ctx context.Context, project *store.Project) ([]Outcome, error) {
-	if conflicts, err := project.Snapshot().Conflicts(); len(conflicts) == 0 {
+	if conflicts, err := project.Snapshot().Repo.Conflicts(); len(conflicts) == 0 {
 		return nil, err
 	}
 	var outcomes []Outcome
 	err := project.Write(ctx, func(tx *store.Tx) error {
-		conflicts, err := tx.Conflicts()
+		conflicts, err := tx.Repo.Conflicts()
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ func OnlyInHistory(s *store.Snapshot, ref schemas.Ref) bool {
 	if data, err := s.Raw(ref); data != nil || err != nil {
 		return false
 	}
-	revisions, _ := s.RecentHistory(ref, 1)
+	revisions, _ := s.History.Revisions(ref, 1)
 	return len(revisions) > 0
 }
 

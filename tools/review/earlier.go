@@ -13,9 +13,9 @@ const recentRevisions = 20
 
 // lastApproved gives a rule as it stood at its last verdict, or nil if history does not have that, as in a fresh clone.
 func lastApproved(s *store.Snapshot, ref schemas.Ref) *schemas.Item {
-	revisions, _ := s.RecentHistory(ref, recentRevisions)
+	revisions, _ := s.History.Revisions(ref, recentRevisions)
 	for _, listed := range slices.Backward(revisions) {
-		revision, err := s.Revision(ref, listed.Number)
+		revision, err := s.History.Revision(ref, listed.Number)
 		if err != nil || revision.Deleted {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/store"
 )
 
@@ -26,7 +27,7 @@ func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	ref := schemas.Ref{Kind: note.Kind, ID: note.ID}
 	b := subject{note: note}
 	b.Queued, b.Status, b.Text = schemas.Queued{Ref: ref, Why: noteWait(s, note)}, note.OwnStatus(), note.Text
-	if card, known := s.Card(ref); known && card.Status == schemas.Superseded {
+	if card, known := s.Catalog.Card(ref); known && card.Status == schemas.Superseded {
 		b.Why, b.Status = "", schemas.Superseded
 	}
 	b.detail("attempt", note.Attempt)
@@ -104,7 +105,7 @@ func Promote(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest
 			item.Text = fmt.Sprintf("Do not try: %s\n\n%s", note.Attempt, note.Text)
 		}
 		for _, source := range item.Sources {
-			if file := tx.CitedFile(source); !scope.Applies(note.Paths, []string{file}) || len(note.Paths) == 0 {
+			if file := citeref.Path(source); !scope.Applies(note.Paths, []string{file}) || len(note.Paths) == 0 {
 				item.Paths = append(item.Paths, file)
 			}
 		}

@@ -24,8 +24,8 @@ func Pending(s *store.Snapshot) []schemas.Queued {
 			queue = append(queue, schemas.Queued{Ref: schemas.Ref{Kind: kind, ID: id}, Why: why})
 		}
 	}
-	for _, t := range s.ActiveTasks() {
-		open, _ := task.Decisions(s, t)
+	for _, t := range s.Catalog.ActiveTasks() {
+		open, _ := task.Decisions(s.Facts(), t)
 		for _, decision := range open {
 			queue = append(queue, schemas.Queued{Ref: schemas.Ref{Kind: schemas.KindTask, ID: t.ID}, Decision: decision.ID, Why: schemas.WaitDecision})
 		}
@@ -41,11 +41,11 @@ func Pending(s *store.Snapshot) []schemas.Queued {
 	order := []string{schemas.WaitDecision, schemas.WaitTransfer, schemas.WaitEdited, schemas.WaitDrifted, schemas.WaitDeleted, schemas.WaitProposed}
 	slices.SortStableFunc(queue, func(a, b schemas.Queued) int { return slices.Index(order, a.Why) - slices.Index(order, b.Why) })
 
-	for _, ref := range s.StaleNotes() {
+	for _, ref := range s.Cites.StaleNotes() {
 		add(ref.Kind, ref.ID, schemas.WaitStale)
 	}
 	for _, kind := range noteKinds {
-		ids := s.Listed(kind, schemas.Candidate)
+		ids := s.Catalog.Listed(kind, schemas.Candidate)
 		queue = slices.Grow(queue, len(ids))
 		for _, id := range ids {
 			add(kind, id, schemas.WaitCandidate)
@@ -78,7 +78,7 @@ func ruleWait(s *store.Snapshot, item *schemas.Item, pinned func() bool) string 
 		return schemas.WaitEdited
 	case item.Standing == schemas.Proposed:
 		return schemas.WaitProposed
-	case item.Standing == schemas.Approved && len(contract.RuleOf(s, item).Drifted) > 0:
+	case item.Standing == schemas.Approved && len(contract.RuleOf(s.Facts(), item).Drifted) > 0:
 		return schemas.WaitDrifted
 	}
 	return ""
@@ -88,7 +88,7 @@ func noteWait(s *store.Snapshot, note *schemas.Note) string {
 	switch status := note.OwnStatus(); {
 	case status == schemas.Candidate:
 		return schemas.WaitCandidate
-	case status == schemas.Verified && slices.ContainsFunc(note.Cites, func(c schemas.Cite) bool { return !s.Locate(c).Fresh }):
+	case status == schemas.Verified && slices.ContainsFunc(note.Cites, func(c schemas.Cite) bool { return !s.Cites.Locate(c).Fresh }):
 		return schemas.WaitStale
 	}
 	return ""
@@ -97,7 +97,7 @@ func noteWait(s *store.Snapshot, note *schemas.Note) string {
 // pinnedRules are the items that active tasks work under.
 func pinnedRules(s *store.Snapshot) map[string]schemas.RulePin {
 	pins := map[string]schemas.RulePin{}
-	for _, t := range s.ActiveTasks() {
+	for _, t := range s.Catalog.ActiveTasks() {
 		for _, pin := range t.Rules {
 			pins[pin.ID] = pin
 		}

@@ -25,7 +25,7 @@ func loadWithCites(s *store.Snapshot, ref schemas.Ref, refs []string) (subject, 
 	note := *b.note
 	note.Cites = nil
 	for _, place := range refs {
-		pin, err := s.Pin(place)
+		pin, err := s.Cites.Pin(place)
 		if err != nil {
 			return subject{}, err
 		}

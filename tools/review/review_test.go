@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools/review"
@@ -21,7 +22,7 @@ func save(t testing.TB, project *store.Project, path, text string) {
 }
 
 func open(t testing.TB) *store.Project {
-	project, err := store.Open(t.TempDir())
+	project, err := store.Open(t.TempDir(), policy.ForStore{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,7 +92,7 @@ func BenchmarkFirstPageOfTenThousand(b *testing.B) {
 	for _, status := range []string{schemas.Candidate, schemas.Verified} {
 		project := open(b)
 		save(b, project, "pool.go", "const Size = 4\n")
-		pin, err := project.Snapshot().Pin("pool.go#Size")
+		pin, err := project.Snapshot().Cites.Pin("pool.go#Size")
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
@@ -76,7 +77,7 @@ func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 		pin := schemas.Cite{Ref: source}
 		if at := slices.IndexFunc(earlier, func(c schemas.Cite) bool { return c.Ref == source }); at >= 0 {
 			pin = earlier[at]
-		} else if first, err := s.PinSource(source); err == nil {
+		} else if first, err := s.Cites.PinSource(source); err == nil {
 			pin = first
 		}
 		b.cite(s, pin, "mend `sources` in "+schemas.KindRule.Path(item.ID)+", or reject it")
@@ -96,7 +97,7 @@ func loadedBy(s *store.Snapshot, item *schemas.Item) []string {
 	}
 	var sources strings.Builder
 	for _, source := range item.Sources {
-		text, _ := s.Content(s.CitedFile(source)) // One that cannot be read holds no line.
+		text, _ := s.Files.Content(citeref.Path(source)) // One that cannot be read holds no line.
 		sources.Write(text)
 	}
 	for line := range strings.Lines(item.Text) {
@@ -129,7 +130,7 @@ func (b *subject) staysRetired() bool {
 func scopeOf(paths []string) string { return cmp.Or(strings.Join(paths, ", "), "the whole project") }
 
 func isPinned(s *store.Snapshot, id string) bool {
-	return slices.ContainsFunc(s.ActiveTasks(), func(t *schemas.Task) bool {
+	return slices.ContainsFunc(s.Catalog.ActiveTasks(), func(t *schemas.Task) bool {
 		return slices.ContainsFunc(t.Rules, func(pin schemas.RulePin) bool { return pin.ID == id })
 	})
 }
@@ -161,8 +162,8 @@ func settleRule(tx *store.Tx, b subject, approve bool, approval schemas.Approval
 
 // pinRules tells the active tasks what they now work under, so that deleting a rule before their next checkpoint opens no gate.
 func pinRules(tx *store.Tx) error {
-	for _, t := range tx.ActiveTasks() {
-		pins := contract.Pins(tx, t)
+	for _, t := range tx.Catalog.ActiveTasks() {
+		pins := contract.Pins(tx.Facts(), t)
 		if slices.EqualFunc(pins, t.Rules, func(a, b schemas.RulePin) bool { return a.ID == b.ID && slices.Equal(a.Paths, b.Paths) }) {
 			continue
 		}

@@ -69,8 +69,7 @@ func (b *subject) approvable() error {
 
 func newApproval(tx *store.Tx, by, via string) schemas.Approval {
 	if by = strings.TrimSpace(by); by == "" {
-		name, _ := tx.Project().Repo.Run("config", "user.name") // It fails when no name is set.
-		by = cmp.Or(strings.TrimSpace(string(name)), os.Getenv("USER"), os.Getenv("USERNAME"), "owner")
+		by = cmp.Or(tx.Repo.UserName(), os.Getenv("USER"), os.Getenv("USERNAME"), "owner")
 	}
 	by, _ = secrets.Redact(by)
 	return schemas.Approval{By: by, At: tx.Now(), Via: via}

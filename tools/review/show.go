@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 )
@@ -39,7 +40,7 @@ func ShowQueued(s *store.Snapshot, place schemas.Queued) (schemas.Waiting, error
 
 func (b *subject) withExcerpts(s *store.Snapshot) schemas.Waiting {
 	for i := range b.Cites {
-		b.Cites[i].Excerpt = s.Excerpt(b.pins[i])
+		b.Cites[i].Excerpt = s.Cites.Excerpt(b.pins[i])
 	}
 	return b.Waiting
 }
@@ -87,11 +88,11 @@ func (b *subject) approvalDetail(approval *schemas.Approval) {
 // cite shows a cite, and works out its next pin. A stale one is pinned to what stands in its place, which is what the person sees,
 // and one whose file was renamed takes the new name.
 func (b *subject) cite(s *store.Snapshot, c schemas.Cite, fix string) {
-	state := s.Locate(c)
-	if renamed := state.Now != "" && s.CitedFile(state.Now) != s.CitedFile(c.Ref); renamed || !state.Fresh {
-		pin := s.Pin
+	state := s.Cites.Locate(c)
+	if renamed := state.Now != "" && citeref.Path(state.Now) != citeref.Path(c.Ref); renamed || !state.Fresh {
+		pin := s.Cites.Pin
 		if b.item != nil {
-			pin = s.PinSource
+			pin = s.Cites.PinSource
 		}
 		next, err := pin(cmp.Or(state.Now, c.Ref))
 		if err == nil {

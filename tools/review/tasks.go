@@ -74,7 +74,7 @@ func loadDecision(s *store.Snapshot, taskID, id string) (subject, error) {
 	if at < 0 {
 		return b, schemas.BadInput("decision", fmt.Sprintf("task %s has no decision %q", taskID, id), "`cairn review` shows the open ones")
 	}
-	view, why := task.Decide(s, b.task, &b.task.Decisions[at])
+	view, why := task.Decide(s.Facts(), b.task, &b.task.Decisions[at])
 	b.Decision, b.Status, b.Text = id, view.Status, cmp.Or(view.Question, view.Value)
 	if view.Status == schemas.DecisionOpen {
 		b.Why = schemas.WaitDecision
@@ -103,7 +103,7 @@ func Answer(ctx context.Context, p *store.Project, taskID, decisionID, shownDige
 			return changed(b.Ref)
 		}
 		source := fmt.Sprintf("answered by %s (%s)", newApproval(tx, by, via).By, via)
-		change, err := task.Apply(tx, b.task, schemas.TaskFields{Decisions: []schemas.DecisionInput{{ID: decisionID, Value: value, Source: source}}})
+		change, err := task.Apply(tx.Facts(), b.task, schemas.TaskFields{Decisions: []schemas.DecisionInput{{ID: decisionID, Value: value, Source: source}}})
 		if err != nil {
 			return err
 		}

@@ -26,13 +26,13 @@ func Statuses(kind schemas.Kind) []string {
 
 // Count is how many records of a kind have a status.
 func Count(s *store.Snapshot, kind schemas.Kind, status string) int {
-	return s.Find(schemas.Query{Kinds: []schemas.Kind{kind}, Statuses: []string{status}}).Total
+	return s.Catalog.Find(schemas.Query{Kinds: []schemas.Kind{kind}, Statuses: []string{status}}).Total
 }
 
 // Of is the whole project at a glance.
 func Of(s *store.Snapshot) schemas.Status {
 	out := schemas.Status{
-		ProjectHealth: health.Of(s), Git: s.Git(), Problems: Problems(s), Tasks: []schemas.TaskLine{},
+		ProjectHealth: health.Of(s.Facts()), Git: s.Git(), Problems: Problems(s), Tasks: []schemas.TaskLine{},
 		Records: map[string]map[string]int{}, Waiting: map[string]int{},
 	}
 	for _, kind := range schemas.Kinds {
@@ -57,16 +57,16 @@ func Of(s *store.Snapshot) schemas.Status {
 
 // Problems lists the files that cannot be used, the rules in conflict and the work that the files have lost.
 func Problems(s *store.Snapshot) []schemas.Problem {
-	problems := append([]schemas.Problem{}, health.Faults(s)...)
+	problems := append([]schemas.Problem{}, health.Faults(s.Facts())...)
 	for _, conflict := range contract.Conflicts(s.Contract()) {
 		problems = append(problems, conflict.Problem())
 	}
-	return append(problems, s.LostWork()...)
+	return append(problems, s.History.LostWork()...)
 }
 
 // Newest reads the last saved tasks that have one of the statuses, and counts all that do.
 func Newest(s *store.Snapshot, limit int, statuses ...string) (tasks []*schemas.Task, total int) {
-	found := s.Find(schemas.Query{Kinds: []schemas.Kind{schemas.KindTask}, Statuses: statuses, Limit: limit})
+	found := s.Catalog.Find(schemas.Query{Kinds: []schemas.Kind{schemas.KindTask}, Statuses: statuses, Limit: limit})
 	for _, card := range found.Cards {
 		if t, _ := s.Task(card.ID); t != nil {
 			tasks = append(tasks, t)
@@ -77,9 +77,9 @@ func Newest(s *store.Snapshot, limit int, statuses ...string) (tasks []*schemas.
 
 // Elsewhere lists the active tasks that only sibling worktrees have. Their gates rest on files that are not here.
 func Elsewhere(s *store.Snapshot) (lines []schemas.TaskLine) {
-	for _, sibling := range s.SiblingTasks() {
+	for _, sibling := range task.InSiblings(s.Facts()) {
 		if !sibling.AlsoHere {
-			line := schemas.TaskLine{TaskSummary: task.Summary(s, sibling.Task), Status: string(schemas.InProgress)}
+			line := schemas.TaskLine{TaskSummary: task.Summary(s.Facts(), sibling.Task), Status: string(schemas.InProgress)}
 			line.Worktree, line.Holder = sibling.Worktree, holder(s, line.ID)
 			lines = append(lines, line)
 		}

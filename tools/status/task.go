@@ -10,12 +10,12 @@ import (
 )
 
 // unclaimed hides the leases from a gate: one holds back other agents, and says nothing of the work.
-type unclaimed struct{ *store.Snapshot }
+type unclaimed struct{ *store.Facts }
 
 func (unclaimed) Claims(string) []schemas.Claim { return nil }
 
 func holder(s *store.Snapshot, taskID string) string {
-	for _, claim := range s.Claims("") {
+	for _, claim := range s.Team.Claims("") {
 		if claim.TaskID == taskID {
 			return claim.Holder
 		}
@@ -25,12 +25,12 @@ func holder(s *store.Snapshot, taskID string) string {
 
 // Line is a task as one line of a list.
 func Line(s *store.Snapshot, t *schemas.Task) schemas.TaskLine {
-	line := schemas.TaskLine{TaskSummary: task.Summary(s, t), Status: string(t.Lifecycle)}
+	line := schemas.TaskLine{TaskSummary: task.Summary(s.Facts(), t), Status: string(t.Lifecycle)}
 	if !t.IsActive() {
 		return line
 	}
 	line.Holder, line.Status = holder(s, t.ID), string(schemas.InProgress)
-	if status, outcome := gate.Glance(unclaimed{s}, t, "").Status(); outcome != schemas.OutcomeReady {
+	if status, outcome := gate.Glance(unclaimed{s.Facts()}, t, "").Status(); outcome != schemas.OutcomeReady {
 		line.Status = string(status)
 	}
 	return line
@@ -38,11 +38,11 @@ func Line(s *store.Snapshot, t *schemas.Task) schemas.TaskLine {
 
 // Report is all of a task, with its gate for one intent.
 func Report(s *store.Snapshot, t *schemas.Task, intent schemas.Intent) schemas.TaskReport {
-	open, settled := task.Decisions(s, t)
+	open, settled := task.Decisions(s.Facts(), t)
 	report := schemas.TaskReport{
 		TaskLine: Line(s, t), Revision: t.Revision, Git: t.Git, Origin: t.Origin, Progress: t.Progress,
 		Requirements: t.Requirements, Completed: t.Completed, Pending: t.Pending, Risks: t.Risks,
-		Decisions: append(open, settled...), Removed: t.Removed, Files: task.Showable(s, task.ChangedFiles(t)),
+		Decisions: append(open, settled...), Removed: t.Removed, Files: task.Showable(s.Facts(), task.ChangedFiles(t)),
 	}
 	if report.Title = t.Title; t.IsActive() {
 		report.NextAction = t.NextAction
@@ -51,7 +51,7 @@ func Report(s *store.Snapshot, t *schemas.Task, intent schemas.Intent) schemas.T
 		report.LastError = t.LastError
 	}
 
-	verdict := gate.Judge(unclaimed{s}, t, gate.Request{Intent: intent})
+	verdict := gate.Judge(unclaimed{s.Facts()}, t, gate.Request{Intent: intent})
 	report.Gate, report.Evidence = gateReport(verdict), evidence(s, verdict)
 	return report
 }
@@ -78,7 +78,7 @@ func gateReport(verdict *gate.Verdict) schemas.GateReport {
 // evidence is the task's, with the gate's word on each where it has one.
 func evidence(s *store.Snapshot, verdict *gate.Verdict) (list []schemas.EvidenceResult) {
 	for _, given := range verdict.Task.Evidence {
-		if given.Path != "" && s.File(given.Path).Denied != "" {
+		if given.Path != "" && s.Files.File(given.Path).Denied != "" {
 			continue
 		}
 		result := schemas.EvidenceResult{ID: given.ID, Path: given.Path, URL: given.URL}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools"
@@ -38,7 +39,7 @@ func (a *app) open(named string) (*store.Project, error) {
 			return project, nil
 		}
 	}
-	project, err := store.Open(root)
+	project, err := store.Open(root, policy.ForStore{})
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func cacheCommand(a *app) *cobra.Command {
 }
 
 func listCache(_ context.Context, s *store.Snapshot, _ []string, asJSON bool) error {
-	cache := s.Results().Own
+	cache := s.Checks.Results().Own
 	listing, err := cache.List()
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func entriesNamed(listing results.Listing, name string) ([]results.Entry, error)
 }
 
 func clearCache(_ context.Context, s *store.Snapshot, names []string, asJSON bool) error {
-	cache := s.Results().Own
+	cache := s.Checks.Results().Own
 	listing, err := cache.List()
 	if err != nil {
 		return err
@@ -110,13 +110,13 @@ func clearCache(_ context.Context, s *store.Snapshot, names []string, asJSON boo
 }
 
 func explainCache(ctx context.Context, s *store.Snapshot, args []string, asJSON bool) error {
-	judge := matrix.NewJudge(s)
+	judge := matrix.NewJudge(s.Facts())
 	if nodes, err := judge.Named("CHECK", args[0]); err == nil {
 		return explainCases(ctx, s, judge, nodes, asJSON)
 	} else if s.Contract().Item(args[0]) != nil {
 		return err
 	}
-	cache := s.Results()
+	cache := s.Checks.Results()
 	listing, err := cache.Own.List()
 	if err != nil {
 		return err

@@ -62,7 +62,7 @@ func checkCommand(a *app) *cobra.Command {
 		if f.imports != "" {
 			return importObservations(s, f.imports, f.asJSON)
 		}
-		judge := matrix.NewJudge(s)
+		judge := matrix.NewJudge(s.Facts())
 		chosen, err := chooseChecks(s, judge.Plan, names, f.task)
 		if err != nil {
 			return err
@@ -144,12 +144,12 @@ func checksOfTask(s *store.Snapshot, plan *matrix.Plan, id string) (nodes []*mat
 		return nil, nil, problem
 	}
 	if t == nil {
-		return nil, nil, task.Unknown(s, id, "leave out --task to run every check")
+		return nil, nil, task.Unknown(s.Facts(), id, "leave out --task to run every check")
 	}
-	for _, item := range gate.Checks(s, t) {
+	for _, item := range gate.Checks(s.Facts(), t) {
 		nodes = append(nodes, plan.Of(item)...)
 	}
 	strict := s.Settings().Coverage == matrix.StrictCoverage
-	changed, _ := s.ChangedSince(t.BaseCommit) // Only for naming what cannot run.
+	changed, _ := s.Repo.ChangedSince(t.BaseCommit) // Only for naming what cannot run.
 	return slices.DeleteFunc(nodes, func(node *matrix.Node) bool { return !matrix.Asked(node, strict) }), append(changed, t.WritePaths()...), nil
 }

@@ -37,7 +37,7 @@ func (f checkFlags) run(ctx context.Context, s *store.Snapshot, chosen chosenChe
 		out = os.Stderr
 	}
 	progress := runner.NewProgress(out, len(matrix.Schedule(chosen.nodes)))
-	progress.Verbose, progress.Estimate = f.verbose, func(name string) int64 { return matrix.Estimate(s.Runs(name)) }
+	progress.Verbose, progress.Estimate = f.verbose, func(name string) int64 { return matrix.Estimate(s.Checks.Runs(name)) }
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	summary := checkSummary{Results: runner.New(s, f.Options, progress).Run(ctx, chosen.nodes), Withheld: chosen.withheld, Proposed: chosen.proposed}
@@ -131,7 +131,7 @@ func deadendsOf(s *store.Snapshot, results []runner.Result) (entries []schemas.E
 		if result.Met || result.Output+result.Stderr == "" || result.Reason == schemas.ReasonCancelled {
 			continue
 		}
-		for _, entry := range knowledge.Warnings(s, nil, result.Output+"\n"+result.Stderr) {
+		for _, entry := range knowledge.Warnings(s.Facts(), nil, result.Output+"\n"+result.Stderr) {
 			if !slices.ContainsFunc(entries, func(known schemas.Entry) bool { return known.ID == entry.ID }) {
 				entries = append(entries, entry)
 			}

@@ -44,7 +44,7 @@ func claimCommand(a *app) *cobra.Command {
 			return err
 		}
 		if list {
-			return printClaims(env.Project.Snapshot().Claims(env.Agent), asJSON)
+			return printClaims(env.Project.Snapshot().Team.Claims(env.Agent), asJSON)
 		}
 		if in.Length, err = leaseLength(ttl); err != nil {
 			return err

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store/cite"
 	"github.com/cairn/cairn/tools"
 )
 
@@ -152,7 +152,7 @@ func (a *app) fromHere(path string) string {
 		_, err := os.Lstat(path)
 		return err == nil
 	}
-	if file := cite.Path(path); !exists(file) && (exists(project.Path(file)) || !exists(filepath.Dir(file))) {
+	if file := citeref.Path(path); !exists(file) && (exists(project.Path(file)) || !exists(filepath.Dir(file))) {
 		return path
 	}
 	here, _ := filepath.Abs(".")

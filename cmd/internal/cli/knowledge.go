@@ -30,7 +30,7 @@ func (a *app) notesCommand(kind schemas.Kind, noun string) *cobra.Command {
 			}
 			s := project.Snapshot()
 			entries, hidden := review.Notes(s, kind, all)
-			for _, problem := range s.Problems() {
+			for _, problem := range s.Catalog.Problems() {
 				if strings.HasPrefix(problem.Path+"/", schemas.Folder+"/"+kind.Dir()+"/") {
 					fmt.Fprintln(os.Stderr, "cairn: not listed:", plain.Line(problem.Error()))
 				}

@@ -58,23 +58,23 @@ func logCommand(a *app) *cobra.Command {
 
 func readLog(s *store.Snapshot, names []string, limit int) ([]schemas.Revision, error) {
 	if len(names) == 0 {
-		return s.Log(limit)
+		return s.History.Log(limit)
 	}
-	ref, err := s.RecordNamed(names[0])
+	ref, err := s.History.RecordNamed(names[0])
 	if err != nil {
 		return nil, err
 	}
-	revisions, err := s.RecentHistory(ref, limit)
+	revisions, err := s.History.Revisions(ref, limit)
 	slices.Reverse(revisions)
 	return revisions, err
 }
 
 func printRevision(s *store.Snapshot, name string, number int) error {
-	ref, err := s.RecordNamed(name)
+	ref, err := s.History.RecordNamed(name)
 	if err != nil {
 		return err
 	}
-	revision, err := s.Revision(ref, number)
+	revision, err := s.History.Revision(ref, number)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/git"
 	"github.com/cairn/cairn/store/record"
 	"github.com/cairn/cairn/tools"
 	"github.com/cairn/cairn/tools/merging"
@@ -76,7 +76,7 @@ func mergeDriver(base, ours, theirs, path string) error {
 	if outcome.Merged {
 		return os.WriteFile(ours, data, 0o666) // Git's scratch file: a temporary one beside it could be left in a tracked folder.
 	}
-	// Git shows whatever a failed driver leaves, so leave both sides. The command fails when it writes markers.
-	_, _ = git.Repo{}.Run("merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, base, theirs)
+	// Git shows whatever a failed driver leaves, so leave both sides.
+	store.MarkConflict(base, ours, theirs)
 	return exitCode(tools.ExitHold)
 }

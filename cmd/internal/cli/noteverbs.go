@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/cite"
 	"github.com/cairn/cairn/tools/review"
 )
 
@@ -55,7 +55,7 @@ func (v noteVerbs) pin() *cobra.Command {
 	var refs []string
 	command := v.verb("pin", "Pin a %s again, to the text that stands there now", func(ctx context.Context, project *store.Project, shown schemas.Waiting) (err error) {
 		for i, ref := range refs {
-			file := cite.Path(ref)
+			file := citeref.Path(ref)
 			refs[i] = strings.Replace(ref, file, v.fromHere(file), 1)
 		}
 		if len(refs) > 0 {

@@ -10,7 +10,6 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/history"
 )
 
 func init() { register(restoreCommand) }
@@ -50,7 +49,7 @@ func restoreCommand(a *app) *cobra.Command {
 			return err
 		}
 		for _, name := range args {
-			ref, err := project.Snapshot().RecordNamed(name)
+			ref, err := project.Snapshot().History.RecordNamed(name)
 			if err != nil {
 				return err
 			}
@@ -90,15 +89,15 @@ func (r *restoring) action() string {
 }
 
 // find gives the lost work that was asked for, oldest first, so that the newest of one record wins.
-func (r *restoring) find(s *store.Snapshot) ([]history.Lost, error) {
+func (r *restoring) find(s *store.Snapshot) ([]store.Lost, error) {
 	if r.revision != 0 {
 		return nil, nil
 	}
-	lost, err := s.Lost()
-	lost = slices.DeleteFunc(lost, func(work history.Lost) bool {
+	lost, err := s.History.Lost()
+	lost = slices.DeleteFunc(lost, func(work store.Lost) bool {
 		return len(r.refs) > 0 && !slices.Contains(r.refs, work.Ref) || r.worktree != "" && work.Worktree != r.worktree
 	})
-	slices.SortStableFunc(lost, func(a, b history.Lost) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(lost, func(a, b store.Lost) int { return a.At.Compare(b.At) })
 	return lost, err
 }
 
@@ -120,7 +119,7 @@ func (r *restoring) apply(tx *store.Tx) error {
 		r.result.Records = append(r.result.Records, work.LostRecord)
 	}
 	for _, ref := range r.refs {
-		if r.dismiss || r.worktree != "" || slices.ContainsFunc(lost, func(work history.Lost) bool { return work.Ref == ref }) {
+		if r.dismiss || r.worktree != "" || slices.ContainsFunc(lost, func(work store.Lost) bool { return work.Ref == ref }) {
 			continue
 		}
 		if err := r.revert(tx, ref); err != nil {
@@ -131,7 +130,7 @@ func (r *restoring) apply(tx *store.Tx) error {
 }
 
 func (r *restoring) revert(tx *store.Tx, ref schemas.Ref) error {
-	revision, err := tx.Revision(ref, r.revision)
+	revision, err := tx.History.Revision(ref, r.revision)
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func printStatus(s *store.Snapshot, named []string, all func(schemas.Status) err
 	case problem != nil:
 		return problem
 	case t == nil:
-		return task.Unknown(s, named[0], "leave it out")
+		return task.Unknown(s.Facts(), named[0], "leave it out")
 	}
 	return one(status.Report(s, t, schemas.Complete))
 }

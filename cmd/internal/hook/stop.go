@@ -69,17 +69,17 @@ func (c call) reminder(ctx context.Context, project *store.Project) (string, err
 // changedFiles lists what changed since a task's last checkpoint: of its own files and,
 // with strays, of those that changed during the conversation and that no other active task means to write.
 func changedFiles(s *store.Snapshot, t *schemas.Task, visit conversation.Visit, strays bool) []string {
-	changed := task.MovedFiles(s, t)
+	changed := task.MovedFiles(s.Facts(), t)
 	project, own := s.Project(), t.WritePaths()
 	var others []string
-	for _, other := range s.ActiveTasks() {
+	for _, other := range s.Catalog.ActiveTasks() {
 		others = append(others, other.WritePaths()...)
 	}
 	since := modified(project, schemas.KindTask.Path(t.ID))
 	if visit.Confirmed.After(since) {
 		since = visit.Confirmed
 	}
-	candidates, _ := project.Repo.Changed(t.Git.Commit) // With no git, the task's own files are all there is to go by.
+	candidates, _ := s.Repo.ChangedSince(t.Git.Commit) // With no git, the task's own files are all there is to go by.
 	for _, file := range candidates {
 		_, compared := t.Seen[file]
 		at := modified(project, file)
@@ -87,7 +87,7 @@ func changedFiles(s *store.Snapshot, t *schemas.Task, visit conversation.Visit, 
 			continue
 		}
 		stray := strays && at.After(visit.Joined.Add(-clockLag)) && !covers(others, file)
-		if _, denied := s.Clean(file); denied == "" && (stray || covers(own, file)) {
+		if _, denied := s.Files.Clean(file); denied == "" && (stray || covers(own, file)) {
 			changed = append(changed, file)
 		}
 	}

@@ -101,12 +101,12 @@ func (c call) noteTask(ctx context.Context, project *store.Project) error {
 // impliedTask finds the task of a call that named none, for clients that pass on only a result's text.
 func (c call) impliedTask(s *store.Snapshot, title string) string {
 	if title == "" {
-		if resumed := task.Unnamed(s, c.Agent); resumed != nil {
+		if resumed := task.Unnamed(s.Facts(), c.Agent); resumed != nil {
 			return resumed.ID
 		}
 		return ""
 	}
-	for _, active := range s.ActiveTasks() {
+	for _, active := range s.Catalog.ActiveTasks() {
 		if schemas.Gist(active.Title) == schemas.Gist(title) {
 			return active.ID
 		}

@@ -34,7 +34,7 @@ type Imported struct {
 
 // Import keeps the observations that agree with themselves, with the approved checks and with the present files.
 func Import(s *store.Snapshot, file schemas.Observations) []Imported {
-	judge := matrix.NewJudge(s)
+	judge := matrix.NewJudge(s.Facts())
 	// Providers come first, since a dependent is judged by their results.
 	order := matrix.Names(matrix.Schedule(judge.All()))
 	observations := slices.SortedStableFunc(slices.Values(file.Observations), func(a, b schemas.Observation) int {
@@ -75,7 +75,7 @@ func importOne(s *store.Snapshot, judge *matrix.Judge, o schemas.Observation, or
 	case o.Met && (o.Outcome == schemas.Failed) != (standing.Expect == schemas.ExpectFailure):
 		return errors.New("its outcome is not the one that the check expects")
 	}
-	cache := s.Results()
+	cache := s.Checks.Results()
 	inputs, err := cache.Scan(nodes[0].InputFiles())
 	if err != nil {
 		return err

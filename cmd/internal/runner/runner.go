@@ -53,7 +53,7 @@ type Runner struct {
 
 // New prepares a runner. The watcher is needed only by Run.
 func New(s *store.Snapshot, options Options, watcher Watcher) *Runner {
-	return &Runner{Options: options, project: s.Project(), cache: s.Results(), platform: s.Platform(), places: placesOf(s.Project().Root), watcher: watcher}
+	return &Runner{Options: options, project: s.Project(), cache: s.Checks.Results(), platform: s.Checks.Platform(), places: placesOf(s.Project().Root), watcher: watcher}
 }
 
 func (r *Runner) settle(ctx context.Context, node *matrix.Node, provided map[string]schemas.Provided) Result {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/managed"
 )
 
@@ -60,18 +60,17 @@ func (p *plan) noteObstacles(c client, noHooks bool) {
 }
 
 // noteIgnored names the written files that other clones will not get.
-func (p *plan) noteIgnored(repo git.Repo) {
-	if p.report.DryRun || !repo.Exists() || len(p.report.Changes) == 0 {
+func (p *plan) noteIgnored(repo *store.Repo) {
+	if p.report.DryRun {
 		return
 	}
-	args := []string{"check-ignore", "--"}
+	var written []string
 	for _, change := range p.report.Changes {
-		args = append(args, change.Path)
-	}
-	out, _ := repo.Run(args...) // It fails when none is ignored.
-	for path := range strings.Lines(string(out)) {
-		if path = strings.TrimSpace(path); path != gitConfig {
-			p.report.note(path, "git ignores it, so other clones will not get it")
+		if change.Path != gitConfig {
+			written = append(written, change.Path)
 		}
+	}
+	for _, path := range repo.Ignored(written) {
+		p.report.note(path, "git ignores it, so other clones will not get it")
 	}
 }

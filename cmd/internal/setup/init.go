@@ -29,7 +29,7 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 		hasRules := before.Project == nil && anyExists(p.root, ruleFiles...)
 		p.receipt.WasPrivate = p.receipt.WasPrivate || before.Private
 		for _, it := range commonPieces() {
-			if it.kind != kindMerge || project.Repo.Exists() {
+			if it.kind != kindMerge || tx.Repo.Exists() {
 				p.add(it)
 			}
 		}
@@ -49,14 +49,14 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 			return err
 		}
 		// A failure of any of these is in the report, and stops nothing else.
-		if project.Repo.Exists() && managed.DriverState(project.Repo) == managed.Absent {
-			_ = report.do(actionUpdate, gitConfig, kindMerge, func() error { return managed.DefineDriver(project.Repo) })
+		if tx.Repo.Exists() && tx.Repo.DriverState() == managed.Absent {
+			_ = report.do(actionUpdate, gitConfig, kindMerge, tx.DefineDriver)
 		}
 		for _, item := range proposals {
 			_ = report.do(actionCreate, schemas.KindRule.Path(item.ID), "proposed "+string(item.Kind), func() error { return tx.SaveItem(item) })
 		}
-		p.noteIgnored(project.Repo)
-		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, git: project.Repo.Exists()})
+		p.noteIgnored(tx.Repo)
+		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, git: tx.Repo.Exists()})
 		return nil
 	})
 }
@@ -101,7 +101,7 @@ func (p *plan) addClient(c client, noHooks bool) {
 
 // discover gives the items that the project's manifests suggest. One that was proposed before and deleted is not proposed again.
 func (p *plan) discover(s *store.Snapshot) []*schemas.Item {
-	return slices.DeleteFunc(importer.Discover(p.root), func(item *schemas.Item) bool {
+	return slices.DeleteFunc(importer.Discover(s), func(item *schemas.Item) bool {
 		existing, err := s.Raw(schemas.Ref{Kind: schemas.KindRule, ID: item.ID})
 		if existing != nil || err != nil || p.receipt.Proposals[item.ID] != "" {
 			return true

@@ -25,8 +25,8 @@ func Uninstall(ctx context.Context, project *store.Project, options UninstallOpt
 		if err := p.apply(); err != nil {
 			return err
 		}
-		if project.Repo.Exists() && managed.DriverState(project.Repo) == managed.Current {
-			_ = report.do(actionUpdate, gitConfig, kindMerge, func() error { return managed.RemoveDriver(project.Repo) })
+		if tx.Repo.Exists() && tx.Repo.DriverState() == managed.Current {
+			_ = report.do(actionUpdate, gitConfig, kindMerge, tx.RemoveDriver)
 		}
 		if len(report.Problems) > 0 {
 			keepFolder = hadFolder
@@ -75,7 +75,7 @@ func (p *plan) keepRecords(tx *store.Tx) error {
 		}
 	}
 	if p.receipt.WasPrivate && !tx.Setup().Private {
-		if tracked, _ := tx.Project().Repo.Fields("ls-files", "-z", "--", schemas.Folder); len(tracked) == 0 {
+		if !tx.Repo.Tracks(schemas.Folder) {
 			if err := p.report.do(actionCreate, store.PrivateFile, "it keeps the records out of git, as before", func() error { return tx.SetPrivate(true) }); err != nil {
 				return err
 			}

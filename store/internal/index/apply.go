@@ -70,7 +70,7 @@ func (x *Index) judge(r record) {
 		return
 	}
 	for successor := range x.under(bySuperseded.key(string(r.field(fieldID)))) {
-		if successor.ownCard().Replaces(r.ownCard()) {
+		if x.replaces(successor.ownCard(), r.ownCard()) {
 			status = stateOf(status.kind(), schemas.Superseded)
 			break
 		}

@@ -29,6 +29,7 @@ type Index struct {
 
 	dir      string
 	describe func(schemas.Ref, []byte) Doc
+	replaces func(newer, older schemas.Card) bool
 
 	// updating is held for the whole of an update, and mu only while its result is put in place.
 	updating sync.Mutex
@@ -48,11 +49,13 @@ type Index struct {
 	recent     []schemas.Ref // what the last generations changed
 }
 
-// Open does no I/O. describe is called from many goroutines.
-func Open(cairnDir string, describe func(schemas.Ref, []byte) Doc) *Index {
+// Open does no I/O. replaces says whether a note takes one that it supersedes out of the results.
+// describe is called from many goroutines.
+func Open(cairnDir string, replaces func(newer, older schemas.Card) bool, describe func(schemas.Ref, []byte) Doc) *Index {
 	return &Index{
 		dir:          cairnDir,
 		describe:     describe,
+		replaces:     replaces,
 		MaxFileBytes: schemas.MaxTaskBytes,
 		Unreadable: func(_ schemas.Ref, err error) *schemas.Problem {
 			return &schemas.Problem{Code: schemas.ProblemUnreadable, Cause: disk.Cause(err)}

@@ -62,7 +62,7 @@ func prose(random *rand.Rand, words int) string {
 }
 
 func fill(t testing.TB, notes int) *Index {
-	x, random := Open(folder(t), describeJSON), rand.New(rand.NewPCG(1, 2))
+	x, random := Open(folder(t), notRejected, describeJSON), rand.New(rand.NewPCG(1, 2))
 	t.Cleanup(x.Close)
 	for n := range notes {
 		put(t, x, note(n), Doc{Status: schemas.Candidate, Time: time.Unix(int64(n+1), 0), Text: prose(random, 5+n%40)})
@@ -73,7 +73,7 @@ func fill(t testing.TB, notes int) *Index {
 
 // fromFiles is the index of a folder, made with no help from a saved one.
 func fromFiles(dir string) *Index {
-	x := Open(dir, describeJSON)
+	x := Open(dir, notRejected, describeJSON)
 	x.opened, x.closed = true, true
 	x.Sweep()
 	return x
@@ -112,7 +112,7 @@ func TestAnIndexKeptUpToDateEqualsARebuiltOne(t *testing.T) {
 		}
 	})
 	seeded.Check(t, 25, func(r *rapid.T) {
-		x := Open(folder(t), describeJSON)
+		x := Open(folder(t), notRejected, describeJSON)
 		defer func() { x.Close() }()
 		x.Sweep()
 		report := func(r *rapid.T, ref schemas.Ref) {
@@ -147,7 +147,7 @@ func TestAnIndexKeptUpToDateEqualsARebuiltOne(t *testing.T) {
 			"restart": func(*rapid.T) {
 				x.Close()
 				x.Release()
-				x = Open(x.dir, describeJSON)
+				x = Open(x.dir, notRejected, describeJSON)
 				x.Sweep()
 			},
 			"": func(r *rapid.T) {
@@ -184,7 +184,7 @@ func TestASavedIndexSparesTheNextProcessAllParsing(t *testing.T) {
 	first.Close()
 	put(t, first, note(7), Doc{Text: "changed"})
 	var read []schemas.Ref
-	next := Open(first.dir, func(ref schemas.Ref, data []byte) Doc {
+	next := Open(first.dir, notRejected, func(ref schemas.Ref, data []byte) Doc {
 		read = append(read, ref)
 		return describeJSON(ref, data)
 	})
@@ -206,7 +206,7 @@ func TestDamageNeverChangesAnAnswer(t *testing.T) {
 		if bad[at] ^= 0x55; rapid.Bool().Draw(r, "cut") {
 			bad = bad[:at]
 		}
-		x, running := Open(first.dir, describeJSON), rapid.Bool().Draw(r, "while mapped")
+		x, running := Open(first.dir, notRejected, describeJSON), rapid.Bool().Draw(r, "while mapped")
 		defer x.Release()
 		if running {
 			must(r, os.WriteFile(x.file(), good, 0o666))
@@ -228,7 +228,7 @@ func TestAnIndexFromAnotherFolderIsNotRead(t *testing.T) {
 	other.Close()
 	planted, err := os.ReadFile(other.file())
 	must(t, err)
-	x := Open(folder(t), describeJSON)
+	x := Open(folder(t), notRejected, describeJSON)
 	must(t, os.WriteFile(x.file(), planted, 0o666))
 	if x.Sweep(schemas.KindTask); x.Fault("") == nil || len(x.Listed(schemas.KindNote, "")) > 0 {
 		t.Fatal("the planted index was believed")
@@ -261,3 +261,6 @@ func TestReadersSeeEveryRecordWhileItIsSavedAndMerged(t *testing.T) {
 	close(done)
 	readers.Wait()
 }
+
+// notRejected stands in for policy: a note replaces what it names unless it was rejected.
+func notRejected(newer, _ schemas.Card) bool { return newer.Status != schemas.Rejected }

@@ -76,7 +76,7 @@ func (x *Index) rebuild() {
 	x.awaitSave()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	fresh := Open(x.dir, x.describe)
+	fresh := Open(x.dir, x.replaces, x.describe)
 	fresh.Progress, fresh.MaxFileBytes, fresh.Unreadable, fresh.Skip = x.Progress, x.MaxFileBytes, x.Unreadable, x.Skip
 	fresh.opened, fresh.closed = true, true
 	fresh.sweep(x.swept, map[schemas.Kind]error{})

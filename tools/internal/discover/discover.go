@@ -38,7 +38,7 @@ func Items(s *store.Snapshot) []*schemas.Item {
 	for _, reader := range readers {
 		readIn := func(dir string) bool {
 			for _, name := range reader.names {
-				if text, err := s.Content(path.Join(dir, name)); err == nil {
+				if text, err := s.Files.Content(path.Join(dir, name)); err == nil {
 					m := &manifest{files: s, dir: dir, path: path.Join(dir, name), text: text}
 					reader.read(m)
 					items = append(items, m.items...)
@@ -68,7 +68,7 @@ type manifest struct {
 }
 
 // beside reports whether a file or folder of this name is next to the build file.
-func (m *manifest) beside(name string) bool { return m.files.File(path.Join(m.dir, name)).Exists }
+func (m *manifest) beside(name string) bool { return m.files.Files.File(path.Join(m.dir, name)).Exists }
 
 // fact proposes a statement. Place is where the file says so: "#/pointer", ":3-3", or "" for all of it.
 func (m *manifest) fact(id, place, text string) {

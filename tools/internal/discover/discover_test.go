@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/record"
 	"github.com/cairn/cairn/tools/internal/discover"
@@ -51,7 +52,7 @@ func TestProposals(t *testing.T) {
 			var got []string
 			for _, item := range discover.Items(s) {
 				got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s %s", item.ID, item.Sources[0], strings.Join(item.Run, " "))))
-				if _, err := s.Pin(item.Sources[0]); err != nil {
+				if _, err := s.Cites.Pin(item.Sources[0]); err != nil {
 					t.Errorf("%s could not be approved: %v", item.ID, err)
 				}
 				if _, err := record.EncodeItem(item, nil); err != nil {
@@ -75,7 +76,7 @@ func project(t *testing.T, files map[string]string) *store.Snapshot {
 			t.Fatal(err)
 		}
 	}
-	opened, err := store.Open(root)
+	opened, err := store.Open(root, policy.ForStore{})
 	if err != nil {
 		t.Fatal(err)
 	}

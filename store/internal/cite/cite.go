@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/disk"
 )
@@ -24,8 +25,8 @@ type Files interface {
 // Judge pins and judges cites. It remembers by the digest of each file, so it is never out of date.
 // Its zero value is ready, and it is safe for concurrent use.
 type Judge struct {
-	documents memo[version, *document]
-	findings  memo[question, finding]
+	documents disk.Cache[version, *document]
+	findings  disk.Cache[question, finding]
 }
 
 type version struct{ path, digest string }
@@ -54,35 +55,35 @@ const FolderDigest = "folder"
 
 // Pin binds a reference to the text that it names now. The error says why it does not resolve.
 func (j *Judge) Pin(files Files, text string) (schemas.Cite, error) {
-	r := parse(text)
-	if r.path == "" {
+	r := citeref.Parse(text)
+	if r.Path == "" {
 		return schemas.Cite{}, errors.New("it names no file")
 	}
 	var denied string
-	if r.path, denied = files.Clean(r.path); denied != "" {
+	if r.Path, denied = files.Clean(r.Path); denied != "" {
 		return schemas.Cite{}, errors.New("the file is " + denied)
 	}
-	state := files.File(r.path)
+	state := files.File(r.Path)
 	if !state.Exists {
-		return schemas.Cite{}, fmt.Errorf("there is no file %q", r.path)
+		return schemas.Cite{}, fmt.Errorf("there is no file %q", r.Path)
 	}
 	if state.Dir {
 		return schemas.Cite{}, errors.New("it is a folder, which belongs in paths")
 	}
-	d, err := j.document(files, version{r.path, state.Digest})
+	d, err := j.document(files, version{r.Path, state.Digest})
 	if err != nil {
 		return schemas.Cite{}, err
 	}
 	var pinned schemas.Cite
 	switch {
-	case r.isWholeFile():
+	case r.IsWholeFile():
 		pinned.Digest = wholeDigest(d, state.Digest)
 	case d.binary:
 		err = errors.New("the file is not text, or is too large, so it can only be cited whole")
-	case r.ranged:
+	case r.Ranged:
 		pinned, err = pinRange(d, r)
-	case r.isPointer():
-		pinned.Digest, _, err = pointed(d, r.name)
+	case r.IsPointer():
+		pinned.Digest, _, err = pointed(d, r.Name)
 	default:
 		pinned, err = pinName(d, r)
 	}
@@ -95,10 +96,10 @@ func (j *Judge) Pin(files Files, text string) (schemas.Cite, error) {
 
 // Locate judges a cite. For a stale range, Now is a guess at what the lines became.
 func (j *Judge) Locate(files Files, c schemas.Cite) schemas.CiteState {
-	was := parse(c.Ref)
+	was := citeref.Parse(c.Ref)
 	now, found := j.follow(files, was, c)
-	if now.ranged && len(found.spans) > 0 && found.spans[0].End > found.spans[0].Start {
-		now.first, now.last = found.spans[0].Start+1, found.spans[0].End
+	if now.Ranged && len(found.spans) > 0 && found.spans[0].End > found.spans[0].Start {
+		now.First, now.Last = found.spans[0].Start+1, found.spans[0].End
 	}
 	state := schemas.CiteState{Ref: c.Ref, Fresh: found.reason == "", Reason: found.reason}
 	if now != was {
@@ -110,11 +111,11 @@ func (j *Judge) Locate(files Files, c schemas.Cite) schemas.CiteState {
 // Excerpt gives the start of the cited text as it is now, with line numbers, or "" if there is none.
 // Redact sees the text before it is cut.
 func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string) string {
-	now, found := j.follow(files, parse(c.Ref), c)
+	now, found := j.follow(files, citeref.Parse(c.Ref), c)
 	if len(found.spans) == 0 {
 		return ""
 	}
-	d, err := j.document(files, version{now.path, files.File(now.path).Digest})
+	d, err := j.document(files, version{now.Path, files.File(now.Path).Digest})
 	if err != nil {
 		return ""
 	}
@@ -137,8 +138,8 @@ func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string)
 }
 
 // follow finds the cite's file, under its present name, and the text in it.
-func (j *Judge) follow(files Files, r ref, c schemas.Cite) (ref, finding) {
-	path, state := r.path, files.File(r.path)
+func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref, finding) {
+	path, state := r.Path, files.File(r.Path)
 	for hops := 0; !state.Exists && state.Denied == ""; hops++ {
 		if path = files.Renamed(path, c.Commit); path == "" || hops == maxRenames {
 			return r, finding{reason: "the file is gone"}
@@ -148,11 +149,11 @@ func (j *Judge) follow(files Files, r ref, c schemas.Cite) (ref, finding) {
 	if state.Denied != "" {
 		return r, finding{reason: "the file is " + state.Denied}
 	}
-	if r.path = path; state.Dir && c.Digest == FolderDigest {
+	if r.Path = path; state.Dir && c.Digest == FolderDigest {
 		return r, finding{}
 	}
 	asked := question{version{path, state.Digest}, c}
-	found, known := j.findings.get(asked)
+	found, known := j.findings.Get(asked)
 	if !known {
 		d, err := j.document(files, asked.version)
 		if err != nil {
@@ -162,18 +163,18 @@ func (j *Judge) follow(files Files, r ref, c schemas.Cite) (ref, finding) {
 		if c.Digest == "" {
 			found.reason = "it was never pinned, so a change would go unseen"
 		}
-		j.findings.put(asked, found, 1, findingBudget)
+		j.findings.Put(asked, found, 1, findingBudget)
 	}
 	return r, found
 }
 
-func find(d *document, r ref, c schemas.Cite, fileDigest string) finding {
+func find(d *document, r citeref.Ref, c schemas.Cite, fileDigest string) finding {
 	switch {
-	case r.ranged:
+	case r.Ranged:
 		return findRange(d, r, c)
-	case r.isPointer():
+	case r.IsPointer():
 		return findPointer(d, r, c)
-	case r.name != "":
+	case r.Name != "":
 		return findName(d, r, c)
 	case wholeDigest(d, fileDigest) != c.Digest:
 		return finding{spans: []span{d.whole()}, reason: "the file changed"}
@@ -190,7 +191,7 @@ func wholeDigest(d *document, fileDigest string) string {
 }
 
 func (j *Judge) document(files Files, v version) (*document, error) {
-	if d, known := j.documents.get(v); known {
+	if d, known := j.documents.Get(v); known {
 		return d, nil
 	}
 	text, err := files.Content(v.path)
@@ -201,6 +202,6 @@ func (j *Judge) document(files Files, v version) (*document, error) {
 		return nil, fmt.Errorf("%q cannot be read: %w", v.path, err)
 	}
 	d := newDocument(v.path, text)
-	j.documents.put(v, d, len(text), documentBudget)
+	j.documents.Put(v, d, len(text), documentBudget)
 	return d, nil
 }

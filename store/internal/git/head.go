@@ -49,3 +49,21 @@ func (r Repo) headFromGit() schemas.GitState {
 	commit, _ := r.Run("rev-parse", "--quiet", "--verify", "HEAD")
 	return schemas.GitState{Branch: string(bytes.TrimSpace(branch)), Commit: string(bytes.TrimSpace(commit))}
 }
+
+// HeadFolders are the folders whose files say where HEAD points.
+func (r Repo) HeadFolders() []string {
+	if !r.Exists() {
+		return nil
+	}
+	folders := []string{r.Dir}
+	for _, dir := range []string{
+		filepath.Join(r.CommonDir, "reftable"),
+		filepath.Join(r.CommonDir, "refs", "heads", filepath.Dir(r.Head().Branch)),
+		filepath.Join(r.Dir, "logs"), // It tells of a commit even while the branch's own folder is packed away.
+	} {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
+}

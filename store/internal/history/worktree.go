@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/internal/git"
 )
 
 // The names of the folders that hold each worktree's history.

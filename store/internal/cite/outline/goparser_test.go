@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cairn/cairn/store/cite/outline"
+	"github.com/cairn/cairn/store/internal/cite/outline"
 )
 
 var goSources = flag.String("sources", "../..", "compare with go/parser on the Go files under this `folder`")

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cairn/cairn/schemas/seeded"
-	"github.com/cairn/cairn/store/cite/outline"
+	"github.com/cairn/cairn/store/internal/cite/outline"
 )
 
 func samples(t *testing.T) []txtar.File {

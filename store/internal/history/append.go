@@ -2,9 +2,8 @@ package history
 
 import (
 	"errors"
+	"maps"
 	"os"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
@@ -115,9 +114,6 @@ func (p *Pending) close() error {
 	return err
 }
 
-// syncsAtOnce lets the disk serve many logs with one flush.
-const syncsAtOnce = 32
-
 // Append durably logs revisions that have already happened, oldest first.
 // One that equals its record's latest is passed over.
 func (s Store) Append(revisions []schemas.Revision) error {
@@ -133,12 +129,7 @@ func (s Store) Append(revisions []schemas.Revision) error {
 		}
 		defer s.dropMark(kind)
 	}
-	var group errgroup.Group
-	group.SetLimit(syncsAtOnce)
-	for _, revisions := range byRecord {
-		group.Go(func() error { return s.appendTo(revisions) })
-	}
-	err := group.Wait()
+	err := disk.Parallel(disk.SyncsAtOnce, maps.Values(byRecord), s.appendTo)
 	for kind := range kinds {
 		err = errors.Join(err, disk.SyncDir(s.kindDir(kind)))
 	}

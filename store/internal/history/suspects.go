@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
@@ -37,19 +39,26 @@ func (w Worktree) suspects(store Store, kind schemas.Kind, since int64) ([]suspe
 		present, err = disk.Read(filepath.Join(folder, name), stamp, maxContent)
 		return present, false, err
 	}
-	return disk.OnAllCores(ids, func(ids []string) (suspects []suspect) {
-		for _, id := range ids {
+	const batchSize = 128
+	var mu sync.Mutex
+	var suspects []suspect
+	_ = disk.InBatches(ids, batchSize, func(batch []string) error {
+		for _, id := range batch {
 			present, unchanged, err := read(id + kind.Ext())
 			if unchanged || err != nil && !disk.Absent(err) { // An unreadable file is a problem of its own.
 				continue
 			}
 			ref := schemas.Ref{Kind: kind, ID: id}
 			if end, err := store.tail(ref); err == nil && end.holdsWorkBeyond(Digest(present)) {
+				mu.Lock()
 				suspects = append(suspects, suspect{latest: end.last.revision(ref), present: present})
+				mu.Unlock()
 			}
 		}
-		return suspects
-	}), nil
+		return nil
+	})
+	slices.SortFunc(suspects, func(a, b suspect) int { return strings.Compare(a.latest.Ref.ID, b.latest.Ref.ID) })
+	return suspects, nil
 }
 
 // holdsWorkBeyond reports whether the log ends in something that Cairn wrote and a file with this digest lacks.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/internal/git"
 )
 
 // commits answers what git holds of one kind of record. It asks git each thing once, when first needed.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 )
 
 const (
@@ -42,17 +43,17 @@ func parseAnchor(text string) (a anchor, ok bool) {
 	return a, err == nil && inRange(a.before) && inRange(a.after)
 }
 
-func pinRange(d *document, r ref) (schemas.Cite, error) {
+func pinRange(d *document, r citeref.Ref) (schemas.Cite, error) {
 	switch {
-	case r.first < 1 || r.last < r.first:
+	case r.First < 1 || r.Last < r.First:
 		return schemas.Cite{}, errors.New("lines count from 1, and the first comes first")
-	case r.last > len(d.lines):
+	case r.Last > len(d.lines):
 		return schemas.Cite{}, fmt.Errorf("the file has only %d lines", len(d.lines))
-	case !slices.ContainsFunc(d.lines[r.first-1:r.last], func(line string) bool { return strings.TrimSpace(line) != "" }):
+	case !slices.ContainsFunc(d.lines[r.First-1:r.Last], func(line string) bool { return strings.TrimSpace(line) != "" }):
 		return schemas.Cite{}, errors.New("those lines are blank")
 	}
-	start, length := r.first-1, r.last-r.first+1
-	a := anchor{text: d.hash(start, r.last)}
+	start, length := r.First-1, r.Last-r.First+1
+	a := anchor{text: d.hash(start, r.Last)}
 	copies := d.find(a.text, length)
 	a.copies = len(copies)
 	distinguish := func(available int, side func(start, lines int) uint32) surroundings {
@@ -66,13 +67,13 @@ func pinRange(d *document, r ref) (schemas.Cite, error) {
 		return surroundings{}
 	}
 	a.before = distinguish(start, func(at, lines int) uint32 { return d.hash(at-lines, at) })
-	a.after = distinguish(len(d.lines)-r.last, func(at, lines int) uint32 { return d.hash(at+length, at+length+lines) })
-	return schemas.Cite{Digest: d.digest("", span{Start: start, End: r.last}), Lines: length, Anchor: a.String()}, nil
+	a.after = distinguish(len(d.lines)-r.Last, func(at, lines int) uint32 { return d.hash(at+length, at+length+lines) })
+	return schemas.Cite{Digest: d.digest("", span{Start: start, End: r.Last}), Lines: length, Anchor: a.String()}, nil
 }
 
-func findRange(d *document, r ref, c schemas.Cite) finding {
-	was := span{Start: r.first - 1, End: r.last}
-	length := cmp.Or(c.Lines, r.last-r.first+1)
+func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
+	was := span{Start: r.First - 1, End: r.Last}
+	length := cmp.Or(c.Lines, r.Last-r.First+1)
 	a, anchored := parseAnchor(c.Anchor)
 	if !anchored { // Someone removed it, so the text can be found only where it was.
 		if was = d.clip(was); d.digest("", was) == c.Digest {

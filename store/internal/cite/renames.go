@@ -2,62 +2,91 @@ package cite
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/git"
+	"github.com/cairn/cairn/store/internal/git"
 )
 
-const maxRenamesFile = 4 << 20
+const maxRenamesFile = 8 << 20
 
-// Renames asks git where missing files went. An answer is kept, in memory and in a
-// file for the next process, until HEAD or the index changes. Its zero value is ready.
+// Renames is what git has said of where missing files went, for one HEAD and one state of its
+// index: a rename counts only once git has seen it. It is safe for concurrent use.
 type Renames struct {
+	repo git.Repo
+	file string // where the next process finds the answers, or ""
+
 	mu    sync.Mutex
 	known knownRenames
 }
 
-type knownRenames struct {
+// GitPosition is all that the renames depend on.
+type GitPosition struct {
 	Head  string     `json:"head"`
 	Index disk.Stamp `json:"index"`
+}
+
+type knownRenames struct {
+	GitPosition
 	// LastTouched maps a path to the last commit before HEAD that changed or removed it, or to "".
 	LastTouched map[string]string `json:"lastTouched"`
 	// InCommit maps a commit to the renames that it made; Since, to those between it and the index.
 	InCommit map[string]map[string]string `json:"inCommit"`
 	Since    map[string]map[string]string `json:"since"`
+	// Cited maps each renamed file that a note cites to its present name. It is nil until it is asked for.
+	Cited map[string]string `json:"cited"`
 }
 
-// Find gives the next name of a file that is missing, or "". With no cache file, answers last as long as the process.
-func (r *Renames) Find(repo git.Repo, head, cacheFile, path, pinnedAt string) string {
-	if head == "" {
-		return ""
+// LoadRenames takes from the file whatever still holds at this position.
+func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
+	var known knownRenames
+	if data, err := disk.Load(file, maxRenamesFile); err != nil || json.Unmarshal(data, &known) != nil {
+		known = knownRenames{}
 	}
-	index, _ := disk.Lstat(filepath.Join(repo.Dir, "index"))
+	if known.Head != at.Head || known.LastTouched == nil || known.InCommit == nil {
+		known = knownRenames{LastTouched: map[string]string{}, InCommit: map[string]map[string]string{}}
+	}
+	if known.GitPosition != at || known.Since == nil {
+		known.GitPosition = at
+		known.Since = map[string]map[string]string{}
+		known.Cited = nil
+	}
+	return &Renames{repo: repo, file: file, known: known}
+}
+
+// Find gives the next name of a file that is missing, or "". PinnedAt is a commit that had the file, if known.
+func (r *Renames) Find(path, pinnedAt string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	known := &r.known
-	if known.Head == "" {
-		if data, err := disk.Load(cacheFile, maxRenamesFile); err == nil && json.Unmarshal(data, known) != nil {
-			*known = knownRenames{}
-		}
-	}
-	if known.Head != head || known.LastTouched == nil || known.InCommit == nil {
-		*known = knownRenames{Head: head, LastTouched: map[string]string{}, InCommit: map[string]map[string]string{}}
-	}
-	if known.Index != index || known.Since == nil {
-		known.Index, known.Since = index, map[string]map[string]string{}
-	}
-
-	before := known.size()
-	next := known.next(repo, path, pinnedAt)
-	if known.size() != before && cacheFile != "" {
-		if data, err := json.Marshal(known); err == nil {
-			_ = disk.ReplaceDerived(cacheFile, data) // Without it, the next process asks git again.
-		}
+	before := r.known.size()
+	next := r.known.next(r.repo, path, pinnedAt)
+	if r.known.size() != before {
+		r.save()
 	}
 	return next
+}
+
+// Cited gives the renames of the files that notes cite. The first call works them out with find, which may call Find.
+func (r *Renames) Cited(find func() map[string]string) map[string]string {
+	r.mu.Lock()
+	cited := r.known.Cited
+	r.mu.Unlock()
+	if cited != nil {
+		return cited
+	}
+	cited = find()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.known.Cited = cited
+	r.save()
+	return cited
+}
+
+func (r *Renames) save() {
+	if data, err := json.Marshal(r.known); err == nil && r.file != "" {
+		_ = disk.ReplaceDerived(r.file, data) // Without it, the next process asks git again.
+	}
 }
 
 func (k *knownRenames) size() int { return len(k.LastTouched) + len(k.InCommit) + len(k.Since) }

@@ -20,6 +20,13 @@ import (
 	"github.com/cairn/cairn/store/secrets"
 )
 
+// Files is the project's own files, as far as they may enter context.
+type Files struct {
+	view
+	files   map[string]schemas.FileState
+	ignored *gitignore.Matcher
+}
+
 const (
 	ignoreFile = ".contextignored"
 	// maxTextFile is the largest file that is read whole. A larger one is hashed as it is.
@@ -27,24 +34,24 @@ const (
 )
 
 // Clean turns a path as given into a project path. Denied says why it may not enter context, if so.
-func (s *Snapshot) Clean(given string) (rel, denied string) {
-	rel, inside := paths.Relative(s.p.Root, given)
+func (v *Files) Clean(given string) (rel, denied string) {
+	rel, inside := paths.Relative(v.p.Root, given)
 	if !inside {
 		return rel, schemas.DeniedOutside
 	}
-	_, denied = s.place(rel)
+	_, denied = v.place(rel)
 	return rel, denied
 }
 
 // CleanAll cleans the paths of one input field. It leaves out, and reports,
 // those that are protected or ignored. One that leads outside is an error.
-func (s *Snapshot) CleanAll(field string, given []string) (kept []string, filtered []schemas.Filtered, err error) {
+func (v *Files) CleanAll(field string, given []string) (kept []string, filtered []schemas.Filtered, err error) {
 	seen := make(map[string]bool, len(given))
 	for _, path := range given {
 		if excess := paths.Excess(path); excess != "" {
 			return nil, nil, schemas.BadInput(field, fmt.Sprintf("%.80q %s", path, excess), "give a shorter path, or use a wildcard")
 		}
-		rel, denied := s.Clean(path)
+		rel, denied := v.Clean(path)
 		switch {
 		case denied == schemas.DeniedOutside:
 			return nil, nil, schemas.BadInput(field, fmt.Sprintf("%q leads outside the project, or through a dangling symlink", path), "give a path inside the project, relative to its root")
@@ -60,18 +67,18 @@ func (s *Snapshot) CleanAll(field string, given []string) (kept []string, filter
 }
 
 // File says what is at a project path now.
-func (s *Snapshot) File(path string) schemas.FileState {
-	state, known := s.files[path]
+func (v *Files) File(path string) schemas.FileState {
+	state, known := v.files[path]
 	if !known {
-		state = s.inspect(path)
-		s.files[path] = state
+		state = v.inspect(path)
+		v.files[path] = state
 	}
 	return state
 }
 
 // Content gives a project file as UTF-8 with LF line ends. It refuses one that may not enter context.
-func (s *Snapshot) Content(path string) ([]byte, error) {
-	state := s.File(path)
+func (v *Files) Content(path string) ([]byte, error) {
+	state := v.File(path)
 	switch {
 	case state.Denied != "":
 		return nil, errors.New("it is " + state.Denied)
@@ -84,7 +91,7 @@ func (s *Snapshot) Content(path string) ([]byte, error) {
 	case state.Size > maxTextFile:
 		return nil, &disk.TooLargeError{Size: state.Size, Limit: maxTextFile}
 	}
-	data, err := s.readInside(state.Real, state.Size)
+	data, err := v.readInside(state.Real, state.Size)
 	if err != nil {
 		return nil, errors.New(disk.Cause(err))
 	}
@@ -96,11 +103,11 @@ func (s *Snapshot) Content(path string) ([]byte, error) {
 }
 
 // Deliverable gives a project file's text for a reply, with secrets redacted, if it is text of at most limit bytes.
-func (s *Snapshot) Deliverable(path string, limit int) (string, bool) {
-	if s.File(path).Size > int64(limit) {
+func (v *Files) Deliverable(path string, limit int) (string, bool) {
+	if v.File(path).Size > int64(limit) {
 		return "", false
 	}
-	data, err := s.Content(path)
+	data, err := v.Content(path)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", false
 	}
@@ -108,12 +115,12 @@ func (s *Snapshot) Deliverable(path string, limit int) (string, bool) {
 	return text, true
 }
 
-func (s *Snapshot) inspect(path string) schemas.FileState {
-	rel, inside := paths.Relative(s.p.Root, path)
+func (v *Files) inspect(path string) schemas.FileState {
+	rel, inside := paths.Relative(v.p.Root, path)
 	if !inside {
 		return schemas.FileState{Denied: schemas.DeniedOutside}
 	}
-	place, denied := s.place(rel)
+	place, denied := v.place(rel)
 	if denied != "" {
 		return schemas.FileState{Denied: denied}
 	}
@@ -124,7 +131,7 @@ func (s *Snapshot) inspect(path string) schemas.FileState {
 	case !place.Stamp.Mode.IsRegular():
 		err = disk.ErrNotRegular
 	default:
-		state.Digest, err = s.digest(place.Real, place.Stamp)
+		state.Digest, err = v.digest(place.Real, place.Stamp)
 	}
 	if err != nil && state.Exists {
 		state.Fault = disk.Cause(err)
@@ -132,16 +139,16 @@ func (s *Snapshot) inspect(path string) schemas.FileState {
 	return state
 }
 
-func (s *Snapshot) digest(rel string, stamp disk.Stamp) (string, error) {
-	return s.p.digests.Get(rel, stamp,
-		func() ([]byte, error) { return s.readInside(rel, stamp.Size) },
+func (v *Files) digest(rel string, stamp disk.Stamp) (string, error) {
+	return v.p.digests.Get(rel, stamp,
+		func() ([]byte, error) { return v.readInside(rel, stamp.Size) },
 		func(data []byte) string { return schemas.DigestBytes(disk.Text(data)) })
 }
 
 // readInside reads through os.Root, so a symlink swapped in since the check
 // still cannot lead out. For a file past maxTextFile it gives the file's hash.
-func (s *Snapshot) readInside(rel string, size int64) ([]byte, error) {
-	file, err := os.OpenInRoot(s.p.Root, rel)
+func (v *Files) readInside(rel string, size int64) ([]byte, error) {
+	file, err := os.OpenInRoot(v.p.Root, rel)
 	if err != nil {
 		return nil, err
 	}
@@ -154,22 +161,22 @@ func (s *Snapshot) readInside(rel string, size int64) ([]byte, error) {
 	return disk.ReadOpen(file, size, maxTextFile)
 }
 
-func (s *Snapshot) place(rel string) (place paths.Place, denied string) {
-	place = paths.Resolve(s.p.Root, rel)
+func (v *Files) place(rel string) (place paths.Place, denied string) {
+	place = paths.Resolve(v.p.Root, rel)
 	if place.Outside {
 		return place, schemas.DeniedOutside
 	}
-	if denied = s.excluded(rel, place.Stamp.Mode.IsDir()); denied == "" && place.Real != rel {
-		denied = s.excluded(place.Real, place.Stamp.Mode.IsDir())
+	if denied = v.excluded(rel, place.Stamp.Mode.IsDir()); denied == "" && place.Real != rel {
+		denied = v.excluded(place.Real, place.Stamp.Mode.IsDir())
 	}
 	return place, denied
 }
 
-func (s *Snapshot) excluded(rel string, isDir bool) (reason string) {
+func (v *Files) excluded(rel string, isDir bool) (reason string) {
 	switch {
-	case paths.Protected(s.p.Root, rel):
+	case paths.Protected(v.p.Root, rel):
 		return schemas.DeniedProtected
-	case rel != "." && s.contextIgnored().MatchPath(foldCase(rel), isDir):
+	case rel != "." && v.contextIgnored().MatchPath(foldCase(rel), isDir):
 		return schemas.DeniedIgnored
 	}
 	return ""
@@ -183,9 +190,9 @@ func foldCase(text string) string {
 	return text
 }
 
-func (s *Snapshot) contextIgnored() *gitignore.Matcher {
-	if s.ignored != nil {
-		return s.ignored
+func (v *Files) contextIgnored() *gitignore.Matcher {
+	if v.ignored != nil {
+		return v.ignored
 	}
 	compile := func(data []byte) *gitignore.Matcher {
 		matcher := gitignore.New("")
@@ -193,17 +200,17 @@ func (s *Snapshot) contextIgnored() *gitignore.Matcher {
 		matcher.AddPatterns([]byte(foldCase(strings.ReplaceAll(string(disk.Text(data)), "\r", "\n"))), "")
 		return matcher
 	}
-	place := paths.Resolve(s.p.Root, ignoreFile)
+	place := paths.Resolve(v.p.Root, ignoreFile)
 	err := place.Err
 	if !place.Outside && err == nil {
-		s.ignored, err = s.p.ignored.Get(ignoreFile, place.Stamp,
-			func() ([]byte, error) { return disk.Read(s.p.Path(place.Real), place.Stamp, maxTextFile) }, compile)
+		v.ignored, err = v.p.ignored.Get(ignoreFile, place.Stamp,
+			func() ([]byte, error) { return disk.Read(v.p.Path(place.Real), place.Stamp, maxTextFile) }, compile)
 	}
 	switch {
 	case disk.Absent(err):
-		s.ignored = compile(nil)
-	case s.ignored == nil:
-		s.ignored = compile([]byte("*")) // What an unreadable list protects is unknown, so it protects everything.
+		v.ignored = compile(nil)
+	case v.ignored == nil:
+		v.ignored = compile([]byte("*")) // What an unreadable list protects is unknown, so it protects everything.
 	}
-	return s.ignored
+	return v.ignored
 }

@@ -9,26 +9,27 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store/cite/outline"
+	"github.com/cairn/cairn/store/internal/cite/outline"
 )
 
-func pinName(d *document, r ref) (schemas.Cite, error) {
-	found := d.outline().Find(r.name)
+func pinName(d *document, r citeref.Ref) (schemas.Cite, error) {
+	found := d.outline().Find(r.Name)
 	if len(found) == 0 {
-		return schemas.Cite{}, fmt.Errorf("the file has no declaration or heading named %q", r.name)
+		return schemas.Cite{}, fmt.Errorf("the file has no declaration or heading named %q", r.Name)
 	}
 	found = slices.DeleteFunc(found, func(other outline.Declaration) bool { return other.Rank > found[0].Rank })
 	if len(found) > 1 {
 		var choices []string
 		for _, declaration := range found {
-			choice := ref{path: r.path, ranged: true, first: declaration.Spans[0].Start + 1, last: declaration.Spans[0].End}
+			choice := citeref.Ref{Path: r.Path, Ranged: true, First: declaration.Spans[0].Start + 1, Last: declaration.Spans[0].End}
 			if declaration.Owner != "" {
-				choice = ref{path: r.path, name: declaration.Owner + "." + declaration.Name}
+				choice = citeref.Ref{Path: r.Path, Name: declaration.Owner + "." + declaration.Name}
 			}
 			choices = append(choices, choice.String())
 		}
-		return schemas.Cite{}, fmt.Errorf("%q is ambiguous: it could be %s", r.name, plain.Some(choices, 5))
+		return schemas.Cite{}, fmt.Errorf("%q is ambiguous: it could be %s", r.Name, plain.Some(choices, 5))
 	}
 	lines := 0
 	for _, span := range found[0].Spans {
@@ -38,17 +39,17 @@ func pinName(d *document, r ref) (schemas.Cite, error) {
 }
 
 // findName measures the declaration again, so one that grew has changed although its old lines stand.
-func findName(d *document, r ref, c schemas.Cite) finding {
-	found := d.outline().Find(r.name)
+func findName(d *document, r citeref.Ref, c schemas.Cite) finding {
+	found := d.outline().Find(r.Name)
 	if len(found) == 0 {
-		return finding{reason: r.name + " is no longer in the file"}
+		return finding{reason: r.Name + " is no longer in the file"}
 	}
 	for _, declaration := range found {
 		if d.digest(declaration.Owner, declaration.Spans...) == c.Digest {
 			return finding{spans: declaration.Spans}
 		}
 	}
-	return finding{spans: found[0].Spans, reason: r.name + " changed"}
+	return finding{spans: found[0].Spans, reason: r.Name + " changed"}
 }
 
 // pointed gives the digest of the canonical JSON at a pointer, and its lines. Comments and final commas are allowed.
@@ -94,13 +95,13 @@ func nesting(text []byte) (deepest int) {
 	return deepest
 }
 
-func findPointer(d *document, r ref, c schemas.Cite) finding {
-	digest, lines, err := pointed(d, r.name)
+func findPointer(d *document, r citeref.Ref, c schemas.Cite) finding {
+	digest, lines, err := pointed(d, r.Name)
 	switch {
 	case err != nil:
 		return finding{reason: err.Error()}
 	case digest != c.Digest:
-		return finding{spans: []span{lines}, reason: "the value at " + r.name + " changed"}
+		return finding{spans: []span{lines}, reason: "the value at " + r.Name + " changed"}
 	}
 	return finding{spans: []span{lines}}
 }

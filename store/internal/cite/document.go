@@ -10,7 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/cite/outline"
+	"github.com/cairn/cairn/store/internal/cite/outline"
 )
 
 // span is a run of lines, counted from 0; End is not part of it.

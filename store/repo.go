@@ -1,0 +1,79 @@
+package store
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/store/internal/git"
+	"github.com/cairn/cairn/store/secrets"
+)
+
+// Repo is what git says of the project. Nothing outside the store runs git.
+type Repo struct{ view }
+
+// commitsListed is enough to see what happened, and `git log` has the rest.
+const commitsListed = 10
+
+type commitRange struct{ from, to string }
+
+// Exists reports whether the project is in a repository.
+func (v *Repo) Exists() bool { return v.p.repo.Exists() }
+
+// CommitsSince lists the newest commits that HEAD has and from has not.
+func (v *Repo) CommitsSince(from string) []string {
+	to := v.s.Git().Commit
+	return v.p.commits.Latest(commitRange{from, to}, func() []string {
+		// A commit that this clone lacks gives no list; the caller still reports that HEAD moved.
+		subjects, _ := v.p.repo.Subjects(from, to, commitsListed)
+		secrets.RedactFields(&subjects)
+		return subjects
+	})
+}
+
+// ChangedSince lists the files that differ from a commit, committed or not, .cairn aside. With no git it lists none.
+func (v *Repo) ChangedSince(base string) ([]string, error) {
+	if !v.Exists() {
+		return nil, nil
+	}
+	return v.p.repo.Changed(base)
+}
+
+// UserName is the name that git commits under, or "".
+func (v *Repo) UserName() string {
+	name, _ := v.p.repo.Run("config", "user.name") // It fails when no name is set.
+	return strings.TrimSpace(string(name))
+}
+
+// Ignored gives those of the paths that git ignores.
+func (v *Repo) Ignored(paths []string) []string {
+	if !v.Exists() || len(paths) == 0 {
+		return nil
+	}
+	out, _ := v.p.repo.Run(append([]string{"check-ignore", "--"}, paths...)...) // It fails when none is ignored.
+	return strings.FieldsFunc(string(out), func(c rune) bool { return c == '\n' })
+}
+
+// AllIgnored lists what git ignores. A folder that is ignored whole is one entry, which ends with a slash.
+func (v *Repo) AllIgnored() []string {
+	if !v.Exists() {
+		return nil
+	}
+	ignored, _ := v.p.repo.Fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return ignored
+}
+
+// Tracks reports whether git tracks a file, or any under a folder.
+func (v *Repo) Tracks(path string) bool {
+	tracked, _ := v.p.repo.Fields("ls-files", "-z", "--", path)
+	return len(tracked) > 0
+}
+
+// HeadFolders are the folders whose files say where HEAD points.
+func (p *Project) HeadFolders() []string { return p.repo.HeadFolders() }
+
+// SharesRepositoryWith reports whether a folder lies in this worktree or another of the same repository.
+func (p *Project) SharesRepositoryWith(folder string) bool {
+	top := git.Discover(folder).Top
+	holdsFolder := func(repo git.Repo) bool { return top != "" && repo.Top == top }
+	return holdsFolder(p.repo) || slices.ContainsFunc(p.repo.Siblings(), holdsFolder)
+}
