@@ -1,10 +1,11 @@
 package schemas
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cairn/cairn/schemas/glob"
 )
 
 // Broken is the status, in the catalog, of a record that has a Problem.
@@ -39,17 +40,15 @@ type Query struct {
 	// Kinds and Statuses are those to take; none means all.
 	Kinds    []Kind
 	Statuses []string
-	// Paths takes the records whose scope meets one of them, and ProjectWide those with
+	// Places takes the records whose scope meets one of them, and ProjectWide those with
 	// no scope. With neither, scope does not count.
-	Paths       []string
+	Places      []glob.Place
 	ProjectWide bool
 	// Task takes the notes that were learnt in this task, whatever their scope.
 	Task string
 	// Siblings also takes the notes that exist only in other worktrees.
 	Siblings bool
-	// Meets says whether a pattern meets one of the Paths, where either is a glob. It must not call the catalog.
-	Meets func(pattern string) bool
-	Limit int
+	Limit    int
 }
 
 // Found is the answer to a Query.
@@ -72,19 +71,13 @@ func (i *Item) Identity() string {
 func identity(kind Kind, paths []string, lead, text string) string {
 	parts := make([]string, 0, len(paths)+3)
 	for _, pattern := range paths {
-		parts = append(parts, Subtree(pattern))
+		parts = append(parts, glob.Subtree(pattern))
 	}
 	if slices.Contains(parts, "") {
 		parts = parts[:0]
 	}
 	slices.Sort(parts)
 	return ShortDigest(32, append(slices.Compact(parts), string(kind), Gist(lead), Gist(text))...)
-}
-
-// Subtree gives one spelling to the patterns that mean a folder and all under it. The whole project is "".
-func Subtree(pattern string) string {
-	pattern = path.Clean("/" + strings.ReplaceAll(pattern, `\`, "/"))
-	return strings.TrimPrefix(strings.TrimSuffix(pattern, "/**"), "/")
 }
 
 // Account gives what a task records in words, besides its title and next action.

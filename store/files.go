@@ -15,6 +15,7 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/paths"
 	"github.com/cairn/cairn/store/secrets"
@@ -24,6 +25,7 @@ import (
 type Files struct {
 	view
 	files   map[string]schemas.FileState
+	dotted  map[string][]string
 	ignored *gitignore.Matcher
 }
 
@@ -48,7 +50,7 @@ func (v *Files) Clean(given string) (rel, denied string) {
 func (v *Files) CleanAll(field string, given []string) (kept []string, filtered []schemas.Filtered, err error) {
 	seen := make(map[string]bool, len(given))
 	for _, path := range given {
-		if excess := paths.Excess(path); excess != "" {
+		if excess := glob.Excess(path); excess != "" {
 			return nil, nil, schemas.BadInput(field, fmt.Sprintf("%.80q %s", path, excess), "give a shorter path, or use a wildcard")
 		}
 		rel, denied := v.Clean(path)

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 )
 
@@ -36,4 +38,33 @@ func (v *Files) FolderDigest(folder string) string {
 	}
 	slices.Sort(files)
 	return schemas.DigestBytes([]byte(strings.Join(files, "\n")))
+}
+
+// DottedFolders lists the folders that a pattern names or leads into, and whose names have an extension.
+func (v *Files) DottedFolders(pattern string) []string {
+	found, known := v.dotted[pattern]
+	if known {
+		return found
+	}
+	var walk func(folder string, at glob.Position)
+	walk = func(folder string, at glob.Position) {
+		entries, _ := os.ReadDir(v.p.Path(folder)) // One that cannot be read has none.
+		for _, entry := range entries {
+			if !entry.IsDir() {
+				continue
+			}
+			rel := path.Join(folder, entry.Name())
+			inside := at.Enter(entry.Name())
+			if len(inside) == 0 || rel == schemas.Folder || v.excluded(rel, true) != "" {
+				continue
+			}
+			if path.Ext(rel) != "" {
+				found = append(found, rel)
+			}
+			walk(rel, inside)
+		}
+	}
+	walk(".", glob.Start(&glob.Pattern{Text: pattern}))
+	v.dotted[pattern] = found
+	return found
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/cite"
 )
@@ -37,7 +38,7 @@ func (v *Cites) findMoves() map[string]string {
 	unexplained := func(path string) bool {
 		gone, asked := missing[path]
 		if !asked {
-			_, err := disk.Lstat(v.p.Path(schemas.Subtree(path)))
+			_, err := disk.Lstat(v.p.Path(glob.Subtree(path)))
 			gone = err != nil
 			missing[path] = gone
 		}

@@ -47,7 +47,7 @@ func (p *Project) Snapshot() *Snapshot {
 		tasks:   map[string]parsed[schemas.Task]{},
 	}
 	v := view{s, p}
-	s.Files = &Files{view: v, files: map[string]schemas.FileState{}}
+	s.Files = &Files{view: v, files: map[string]schemas.FileState{}, dotted: map[string][]string{}}
 	s.Cites = &Cites{v}
 	s.Catalog = &Catalog{v}
 	s.History = &History{v}

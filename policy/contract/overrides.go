@@ -7,6 +7,7 @@ import (
 
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 )
 
 // overrides maps each item to those of the approved ones that override it, directly or through a chain.
@@ -66,18 +67,18 @@ func overrideFault(item, target *schemas.Item) string {
 	return ""
 }
 
-func overriddenAt(item *schemas.Item, overriders []*schemas.Item, place scope.Place) bool {
+func overriddenAt(item *schemas.Item, overriders []*schemas.Item, place glob.Place) bool {
 	return slices.ContainsFunc(overriders, func(other *schemas.Item) bool {
-		return place.Inside(other.Paths) || scope.Within(item.Paths, other.Paths)
+		return scope.Holds(other.Paths, place) || scope.Within(item.Paths, other.Paths)
 	})
 }
 
-func overriddenEverywhere(item *schemas.Item, overriders []*schemas.Item, places []scope.Place) bool {
+func overriddenEverywhere(item *schemas.Item, overriders []*schemas.Item, places []glob.Place) bool {
 	if len(overriders) == 0 {
 		return false
 	}
-	return !slices.ContainsFunc(places, func(place scope.Place) bool {
-		return place.In(item.Paths) && !overriddenAt(item, overriders, place)
+	return !slices.ContainsFunc(places, func(place glob.Place) bool {
+		return scope.Reaches(item.Paths, place) && !overriddenAt(item, overriders, place)
 	})
 }
 
@@ -90,14 +91,14 @@ func Conflicts(contract *schemas.Contract) []Unsettled {
 		}
 	}
 	overriders, _ := overrides(contract, approved)
-	return conflicts(approved, overriders, []scope.Place{{Path: "."}})
+	return conflicts(approved, overriders, []glob.Place{{Path: ".", Kind: glob.Folder}})
 }
 
 // conflicts finds items that say different things on one subject for one place, where neither overrides the other.
 // Each is reported against the first that it conflicts with, so the list stays as short as the contract.
-func conflicts(items []*schemas.Item, overriders map[*schemas.Item][]*schemas.Item, places []scope.Place) []Unsettled {
+func conflicts(items []*schemas.Item, overriders map[*schemas.Item][]*schemas.Item, places []glob.Place) []Unsettled {
 	if len(places) == 0 {
-		places = []scope.Place{{Path: "."}}
+		places = []glob.Place{{Path: ".", Kind: glob.Folder}}
 	}
 	var found []Unsettled
 	bySubject := make(map[string][]*schemas.Item, len(items))
@@ -110,8 +111,8 @@ func conflicts(items []*schemas.Item, overriders map[*schemas.Item][]*schemas.It
 			return scope.Overlap(item.Paths, other.Paths) &&
 				!slices.Contains(overriders[item], other) && !slices.Contains(overriders[other], item) &&
 				(schemas.Gist(item.Text) != schemas.Gist(other.Text) || !slices.Equal(item.Run, other.Run)) &&
-				slices.ContainsFunc(places, func(place scope.Place) bool {
-					return place.In(item.Paths) && place.In(other.Paths) &&
+				slices.ContainsFunc(places, func(place glob.Place) bool {
+					return scope.Reaches(item.Paths, place) && scope.Reaches(other.Paths, place) &&
 						!overriddenAt(item, overriders[item], place) && !overriddenAt(other, overriders[other], place)
 				})
 		})

@@ -47,9 +47,9 @@ func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 	var selection Selection
 	var approved []*schemas.Item
 	for _, item := range contract.Items {
-		reached := scope.Reaches(item.Paths, places)
+		reached := scope.Reaches(item.Paths, places...)
 		switch {
-		case item.Standing == schemas.Edited && (reached || scope.Reaches(item.Approval.Paths, places)):
+		case item.Standing == schemas.Edited && (reached || scope.Reaches(item.Approval.Paths, places...)):
 			selection.Unsettled = append(selection.Unsettled, edited(item))
 		case reached && item.Standing == schemas.Approved:
 			approved = append(approved, item)
@@ -76,8 +76,8 @@ func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 	selection.Unsettled = append(selection.Unsettled, conflicts(inForce, overriders, places)...)
 	selection.Unsettled = append(selection.Unsettled, withdrawn(contract, pins, places, selection.Unsettled)...)
 	for _, broken := range contract.Broken {
-		if scope.Reaches(broken.Paths, places) || slices.ContainsFunc(pins, func(pin schemas.RulePin) bool {
-			return pin.ID == broken.ID && scope.Reaches(pin.Paths, places)
+		if scope.Reaches(broken.Paths, places...) || slices.ContainsFunc(pins, func(pin schemas.RulePin) bool {
+			return pin.ID == broken.ID && scope.Reaches(pin.Paths, places...)
 		}) {
 			selection.Broken = append(selection.Broken, broken)
 		}
@@ -130,7 +130,7 @@ func (s Selection) Coverage(files scope.Files, path string) schemas.Coverage {
 	for _, rule := range s.Rules {
 		if scope.Global(rule.Paths) {
 			coverage.Coverage = "project-only"
-		} else if scope.Reaches(rule.Paths, places) {
+		} else if scope.Reaches(rule.Paths, places...) {
 			coverage.Coverage = "scoped"
 			break
 		}

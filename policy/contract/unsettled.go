@@ -7,6 +7,7 @@ import (
 
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -56,11 +57,11 @@ func conflict(first, second *schemas.Item) Unsettled {
 }
 
 // withdrawn finds the pinned items that went out of force with no word from a person.
-func withdrawn(contract *schemas.Contract, pins []schemas.RulePin, places []scope.Place, known []Unsettled) []Unsettled {
+func withdrawn(contract *schemas.Contract, pins []schemas.RulePin, places []glob.Place, known []Unsettled) []Unsettled {
 	var found []Unsettled
 	for _, pin := range pins {
 		item := contract.Item(pin.ID)
-		if settled(item) || !scope.Reaches(pin.Paths, places) ||
+		if settled(item) || !scope.Reaches(pin.Paths, places...) ||
 			slices.ContainsFunc(known, func(u Unsettled) bool { return u.ID == pin.ID && u.Code == codeEdited }) ||
 			slices.ContainsFunc(contract.Broken, func(broken schemas.BrokenItem) bool { return broken.ID == pin.ID }) {
 			continue
@@ -95,9 +96,9 @@ func Pins(r Pinner, t *schemas.Task) []schemas.RulePin {
 	pins := slices.DeleteFunc(slices.Clone(t.Rules), func(pin schemas.RulePin) bool { return settled(contract.Item(pin.ID)) })
 	for _, item := range contract.Items {
 		switch {
-		case item.Standing == schemas.Approved && (item.Kind == schemas.ItemCheck || scope.Reaches(item.Paths, places)):
+		case item.Standing == schemas.Approved && (item.Kind == schemas.ItemCheck || scope.Reaches(item.Paths, places...)):
 			pins = append(pins, schemas.RulePin{ID: item.ID, Paths: item.Paths})
-		case item.Standing == schemas.Edited && scope.Reaches(item.Approval.Paths, places):
+		case item.Standing == schemas.Edited && scope.Reaches(item.Approval.Paths, places...):
 			pins = append(pins, schemas.RulePin{ID: item.ID, Paths: item.Approval.Paths})
 		}
 	}

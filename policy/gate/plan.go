@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 )
 
 func (v *Verdict) writes() bool {
@@ -45,7 +45,7 @@ func writeTargets(v *Verdict) {
 	for _, target := range v.Task.WriteTargets {
 		path, state := target.Path, v.r.File(target.Path)
 		switch create, remove := target.Operation == schemas.Create, target.Operation == schemas.Delete; {
-		case state.Denied != "" || scope.IsGlob(path):
+		case state.Denied != "" || glob.HasWildcard(path):
 		case finishing && create && !state.Exists:
 			v.hold(schemas.NeedsEvidence, "output-missing", path+" was planned, and does not exist", "create it, or take it out with checkpoint's `remove`", path)
 		case finishing && remove && state.Exists:

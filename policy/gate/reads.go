@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -48,10 +49,10 @@ func reads(v *Verdict) {
 	var areas []string
 	for _, path := range t.ReadPaths {
 		state := v.r.File(path)
-		if !state.Exists && state.Denied == "" && !scope.IsGlob(path) && !slices.Contains(written, path) {
+		if !state.Exists && state.Denied == "" && !glob.HasWildcard(path) && !slices.Contains(written, path) {
 			v.hold(schemas.NeedsEvidence, "read-missing", path+" is to be read, but does not exist", "checkpoint its real path, and take this one out with `remove`", path)
 		}
-		if state.Dir || !state.Exists && scope.IsGlob(path) {
+		if state.Dir || !state.Exists && glob.HasWildcard(path) {
 			areas = append(areas, path)
 		}
 		list.add(v.r, path, schemas.NeedRequired)

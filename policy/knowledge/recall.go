@@ -34,7 +34,7 @@ func Search(r Reader, in schemas.RecallInput, room int) ([]schemas.Entry, schema
 	}
 	cards := r.Find(query).Cards
 	if len(in.Paths) > 0 && in.Query == "" && len(cards) <= in.Limit {
-		query.Paths, query.ProjectWide = nil, true
+		query.Places, query.ProjectWide = nil, true
 		cards = distinct(cards, r.Find(query).Cards)
 	}
 	slices.SortStableFunc(cards, func(a, b schemas.Card) int { return cmp.Compare(weighed(b), weighed(a)) })

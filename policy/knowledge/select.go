@@ -107,19 +107,16 @@ func within(r Reader, query schemas.Query, paths []string) (schemas.Query, func(
 		// A note's scope has the name that its file had when it was cited.
 		var former []string
 		for was, now := range r.RenamedCites() {
-			if scope.Reaches([]string{now}, places) {
+			if scope.Reaches([]string{now}, places...) {
 				former = append(former, was)
 			}
 		}
 		places = append(places, scope.Places(r, former)...)
 	}
-	for _, place := range places {
-		query.Paths = append(query.Paths, place.Path)
+	query.Places = places
+	return query, func(card schemas.Card) bool {
+		return len(card.Scope) > 0 && len(places) > 0 && scope.Reaches(card.Scope, places...)
 	}
-	query.Meets = func(pattern string) bool {
-		return slices.ContainsFunc(places, func(place scope.Place) bool { return place.In([]string{pattern}) })
-	}
-	return query, func(card schemas.Card) bool { return slices.ContainsFunc(card.Scope, query.Meets) }
 }
 
 func trustRank(card schemas.Card) int {

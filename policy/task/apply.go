@@ -25,6 +25,7 @@ type Reader interface {
 	Task(id string) (*schemas.Task, *schemas.Problem)
 	File(path string) schemas.FileState
 	FolderDigest(path string) string
+	DottedFolders(pattern string) []string
 	CleanAll(field string, paths []string) ([]string, []schemas.Filtered, error)
 }
 

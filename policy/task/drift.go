@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 )
 
 // seenChars of a digest are enough to notice a change, and keep the record's diffs short.
@@ -30,7 +30,7 @@ func sight(r Reader, path string) (digest string, known bool) {
 	if state.Dir {
 		digest = r.FolderDigest(path)
 	}
-	known = digest != "" || !state.Exists && state.Denied == "" && !scope.IsGlob(path)
+	known = digest != "" || !state.Exists && state.Denied == "" && !glob.HasWildcard(path)
 	return digest[:min(len(digest), seenChars)], known
 }
 

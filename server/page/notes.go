@@ -86,7 +86,7 @@ func (q noteSearch) refs(r request) (refs []schemas.Ref, total int) {
 	}
 	if q.path != "" {
 		path, _ := r.Files.Clean(q.path)
-		query.Paths, query.Meets = []string{path}, func(pattern string) bool { return scope.Meets(pattern, path) }
+		query.Places = scope.Places(r.Files, []string{path})
 	}
 	if q.text == "" && q.freshness == "" && !q.byID {
 		query.Limit = min(r.from(maxRanked)+r.size, maxRanked)

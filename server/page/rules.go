@@ -9,6 +9,7 @@ import (
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools"
@@ -104,11 +105,11 @@ func (v *rulesView) explain(r request, paths []string) {
 	}
 }
 
-func reach(item *schemas.Item, places []scope.Place) string {
+func reach(item *schemas.Item, places []glob.Place) string {
 	if scope.Global(item.Paths) {
 		return "Its scope is the whole project"
 	}
-	met := slices.DeleteFunc(slices.Clone(item.Paths), func(pattern string) bool { return !scope.Reaches([]string{pattern}, places) })
+	met := slices.DeleteFunc(slices.Clone(item.Paths), func(pattern string) bool { return !scope.Reaches([]string{pattern}, places...) })
 	return "The path meets `" + strings.Join(met, "`, `") + "`"
 }
 

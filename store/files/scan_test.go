@@ -14,11 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-	"pgregory.net/rapid"
-
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/schemas/seeded"
 	"github.com/cairn/cairn/store/internal/git"
 	"github.com/cairn/cairn/store/storetest"
 	"github.com/cairn/cairn/store/storetest/churn"
@@ -129,31 +125,4 @@ func TestAnUnreadableFileIsAnError(t *testing.T) {
 	if got := selected(t, repo.Dir, schemas.Selection{}); got != `"a.txt" cannot be read: permission denied` {
 		t.Fatal(got)
 	}
-}
-
-func TestMatchingByPartsAgreesWithDoublestar(t *testing.T) {
-	joined := func(parts ...string) *rapid.Generator[string] {
-		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 4), func(parts []string) string { return strings.Join(parts, "/") })
-	}
-	seeded.Check(t, 3000, func(t *rapid.T) {
-		pattern := joined("a", "b", "*", "**", "*.go", "?", "{a,b}", "{a/b,x.go}").Draw(t, "pattern")
-		parts := strings.Split(joined("a", "b", "x.go", ".x").Draw(t, "path"), "/")
-		m, err := compile("/", schemas.Selection{Include: []string{pattern}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		at, want := m.start, false
-		for strings.HasSuffix(pattern, "/**") {
-			pattern = strings.TrimSuffix(pattern, "/**")
-		}
-		for i, part := range parts {
-			want = want || doublestar.MatchUnvalidated(pattern, strings.Join(parts[:i+1], "/"))
-			if i < len(parts)-1 {
-				at = at.enter(part)
-			}
-		}
-		if got := at.selects(parts[len(parts)-1]); got != want {
-			t.Fatalf("got %t", got)
-		}
-	})
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/git"
 	"github.com/cairn/cairn/store/paths"
@@ -57,14 +58,14 @@ func walk(repo git.Repo, m *matcher, only map[string]bool) (listing, error) {
 }
 
 // descend hands a folder to an idle core, or walks it itself. A prefix is "" or ends with a slash.
-func (w *walker) descend(prefix string, at position) error {
+func (w *walker) descend(prefix string, at glob.Position) error {
 	if len(at) == 0 || w.group.TryGo(func() error { return w.folder(prefix, at) }) {
 		return nil
 	}
 	return w.folder(prefix, at)
 }
 
-func (w *walker) folder(prefix string, at position) error {
+func (w *walker) folder(prefix string, at glob.Position) error {
 	full := filepath.Join(w.repo.Work, prefix)
 	stamp, _ := disk.Lstat(full) // If this fails, so does the read.
 	entries, err := os.ReadDir(full)
@@ -80,16 +81,16 @@ func (w *walker) folder(prefix string, at position) error {
 	for _, entry := range entries {
 		name, here := entry.Name(), at
 		if bookkeeping(prefix, name) {
-			here = at.keep(true)
+			here = at.Spelt()
 		}
 		switch {
 		case w.only != nil && !w.only[prefix+name]:
 		case entry.IsDir():
-			err = w.descend(prefix+name+"/", here.enter(name))
+			err = w.descend(prefix+name+"/", here.Enter(name))
 		case entry.Type()&linkLike != 0:
-			indirect = indirect || len(here.enter(name)) > 0
+			indirect = indirect || len(here.Enter(name)) > 0
 			found, err = w.link(found, prefix, name, here)
-		case here.selects(name):
+		case here.Selects(name):
 			found = append(found, prefix+name)
 		}
 		if err != nil {
@@ -103,8 +104,8 @@ func (w *walker) folder(prefix string, at position) error {
 	return nil
 }
 
-func (w *walker) link(found []string, prefix, name string, at position) ([]string, error) {
-	inside := at.enter(name)
+func (w *walker) link(found []string, prefix, name string, at glob.Position) ([]string, error) {
+	inside := at.Enter(name)
 	if len(inside) == 0 {
 		return found, nil
 	}
@@ -112,12 +113,12 @@ func (w *walker) link(found []string, prefix, name string, at position) ([]strin
 	switch {
 	case place.Outside || place.Err != nil:
 		// Only its text counts, which is not what someone who names it wants: that glob finds nothing.
-		if at.keep(false).selects(name) {
+		if at.Wild().Selects(name) {
 			found = append(found, prefix+name)
 		}
 		return found, nil
 	case w.only != nil && !w.only[place.Real] || !place.Stamp.Mode.IsDir():
-		if at.selects(name) {
+		if at.Selects(name) {
 			found = append(found, prefix+name)
 			if w.only == nil || w.only[place.Real] {
 				found = append(found, place.Real)
@@ -126,7 +127,7 @@ func (w *walker) link(found []string, prefix, name string, at position) ([]strin
 		return found, nil
 	}
 
-	visit := place.Real + "\x00" + inside.key()
+	visit := place.Real + "\x00" + inside.Key()
 	w.mu.Lock()
 	again := w.followed[visit]
 	w.followed[visit] = true

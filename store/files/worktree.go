@@ -34,7 +34,7 @@ func (s *scan) fromWorktree(m *matcher) ([]File, error) {
 	if err == nil {
 		files, err = s.withSubmodules(files)
 	}
-	if err != nil || len(m.globs) == 1 && !m.declared() {
+	if err != nil || !m.excludes && !m.declared() {
 		return files, err
 	}
 	found, err := walk(s.repo, m, withFolders(files))

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/schemas/loose"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/paths"
@@ -58,7 +57,7 @@ func (c *cleaning) path(field, given string) string {
 	if strings.TrimSpace(given) == "" {
 		return ""
 	}
-	if excess := paths.Excess(given); excess != "" {
+	if excess := glob.Excess(given); excess != "" {
 		c.refuse(field, plain.Cut(given, 80), excess, "give a shorter path, or use a wildcard")
 		return "."
 	}
@@ -78,7 +77,7 @@ func (c *cleaning) pattern(field, given string) string {
 		c.refuse(field, given, "holds a control character", "separate folders with /, since a backslash in double quotes starts an escape")
 	case strings.ContainsAny(clean, "“”‘"):
 		c.refuse(field, given, "has typographic quotes", "use straight quotes, or none")
-	case !doublestar.ValidatePattern(clean):
+	case !glob.Valid(clean):
 		c.refuse(field, given, "is not a valid glob", "close each [ and {; [[] matches a bracket itself")
 	}
 	return clean

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/managed"
 	"github.com/cairn/cairn/store/paths"
@@ -112,17 +111,17 @@ func (b *Batch) readRules(file, base string, describe func(*rulefile.Document) u
 // scope turns the globs of a file in base into project paths. With none, the scope is base.
 func (b *Batch) scope(file, base string, globs []string) ([]string, error) {
 	var scope []string
-	for _, glob := range globs {
-		if strings.HasPrefix(glob, "!") {
-			b.skip(file, "the exclusion %s: a scope has none, so the rule applies there too", glob)
+	for _, pattern := range globs {
+		if strings.HasPrefix(pattern, "!") {
+			b.skip(file, "the exclusion %s: a scope has none, so the rule applies there too", pattern)
 			continue
 		}
-		rel, inside := paths.Relative(b.in.view.Project().Root, strings.TrimPrefix(glob, "/"))
+		rel, inside := paths.Relative(b.in.view.Project().Root, strings.TrimPrefix(pattern, "/"))
 		switch {
 		case !inside:
-			return nil, fmt.Errorf("its glob %s leads outside the project", glob)
-		case !doublestar.ValidatePattern(rel):
-			return nil, fmt.Errorf("its glob %s has a bracket or a brace that does not close", glob)
+			return nil, fmt.Errorf("its glob %s leads outside the project", pattern)
+		case !glob.Valid(rel):
+			return nil, fmt.Errorf("its glob %s has a bracket or a brace that does not close", pattern)
 		case !strings.HasPrefix(rel, base+"/"):
 			rel = path.Join(base, rel)
 		}

@@ -95,7 +95,7 @@ func changedFiles(s *store.Snapshot, t *schemas.Task, visit conversation.Visit, 
 }
 
 func covers(patterns []string, file string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return scope.Meets(pattern, file) })
+	return len(patterns) > 0 && scope.Applies(patterns, []string{file})
 }
 
 // modified is when a file last changed. For a deleted one, the nearest folder above it tells.

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/schemas/seeded"
 )
 
@@ -86,9 +87,9 @@ func answers(x *Index) []any {
 	}
 	for _, query := range []schemas.Query{
 		{}, {Text: "retry"}, {Text: "the cache of parseUserConfig 迁移"}, {Text: "cache retry limit", Rare: true},
-		{Statuses: []string{schemas.Candidate}}, {Paths: []string{"a/b"}}, {Paths: []string{"a/c.go"}, ProjectWide: true, Text: "cache"},
+		{Statuses: []string{schemas.Candidate}}, {Places: []glob.Place{{Path: "a/b"}}}, {Places: []glob.Place{{Path: "a/c.go"}}, ProjectWide: true, Text: "cache"},
 	} {
-		query.Limit, query.Meets = 4, func(pattern string) bool { return strings.HasSuffix(pattern, ".go") }
+		query.Limit = 4
 		all = append(all, x.Find(query))
 	}
 	return all

@@ -4,20 +4,10 @@ import (
 	"bytes"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
 )
-
-// anchor gives the path that all of a pattern's matches are at or under, and whether wildcards follow it.
-func anchor(pattern string) (path string, glob bool) {
-	path = schemas.Subtree(pattern)
-	wildcard := strings.IndexAny(path, "*?[{")
-	if wildcard < 0 {
-		return path, false
-	}
-	return path[:max(strings.LastIndexByte(path[:wildcard], '/'), 0)], true
-}
 
 // above gives the folders above a path, the project's root first.
 func above(path string) iter.Seq[string] {
@@ -36,9 +26,9 @@ func scopeKeys(scope []string) []uint64 {
 	}
 	var keys []uint64
 	for _, pattern := range scope {
-		path, glob := anchor(pattern)
+		path, wild := glob.Anchor(pattern)
 		at, under := byPath, byPathUnder
-		if glob {
+		if wild {
 			at, under = byGlobUnder, byGlobInside
 		}
 		keys = append(keys, at.key(path))
@@ -73,22 +63,25 @@ func newScopeFilter(query *schemas.Query) *scopeFilter {
 	if query.Task != "" {
 		return &scopeFilter{certain: []uint64{byTask.key(query.Task)}}
 	}
-	if len(query.Paths) == 0 && !query.ProjectWide {
+	if len(query.Places) == 0 && !query.ProjectWide {
 		return nil
 	}
 	f := &scopeFilter{query: query, verdicts: map[string]bool{}}
 	if query.ProjectWide {
 		f.certain = append(f.certain, byNoScope.key(""))
 	}
-	for _, pattern := range query.Paths {
-		path, glob := anchor(pattern)
-		plain := []uint64{byPath.key(path), byPathUnder.key(path)}
+	for _, place := range query.Places {
+		path, wild := glob.Anchor(place.Path)
+		plain := []uint64{byPath.key(path)}
+		if wild || place.Kind != glob.File {
+			plain = append(plain, byPathUnder.key(path))
+		}
 		f.maybe = append(f.maybe, byGlobUnder.key(path), byGlobInside.key(path))
 		for folder := range above(path) {
 			plain = append(plain, byPath.key(folder))
 			f.maybe = append(f.maybe, byGlobUnder.key(folder))
 		}
-		if glob {
+		if wild {
 			f.maybe = append(f.maybe, plain...)
 		} else {
 			f.certain = append(f.certain, plain...)
@@ -120,7 +113,7 @@ func (f *scopeFilter) meets(r record) bool {
 		verdict, known := f.verdicts[string(item)]
 		if !known {
 			pattern := string(item)
-			verdict = f.query.Meets(pattern)
+			verdict = slices.ContainsFunc(f.query.Places, func(place glob.Place) bool { return place.In(pattern) })
 			f.verdicts[pattern] = verdict
 		}
 		if verdict {
