@@ -73,18 +73,18 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Session terminated", http.StatusNotFound)
 		return
 	}
-	scan, admitted := admit(w, r)
+	about, admitted := admit(w, r)
 	if !admitted {
 		return
 	}
-	if session == "" && scan.Method() == mcp.MethodNotificationCancelled {
+	if session == "" && about.Method == mcp.MethodNotificationCancelled {
 		// A stateless client cancels by closing its stream. mcp-go would cancel anyone's request of this id.
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}
 
 	ctx := withOrigin(r.Context(), from)
-	if r.Method == http.MethodGet || scan.Method() == mcp.MethodSubscriptionsListen {
+	if r.Method == http.MethodGet || about.Method == mcp.MethodSubscriptionsListen {
 		var cancel context.CancelFunc
 		ctx, cancel = e.server.waitAtMost(ctx, math.MaxInt64) // A stream never ends by itself.
 		defer cancel()
@@ -93,34 +93,34 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // admit reads the body, and answers for itself if that is past a limit.
-func admit(w http.ResponseWriter, r *http.Request) (scan envelope.Scanner, admitted bool) {
+func admit(w http.ResponseWriter, r *http.Request) (about envelope.Envelope, admitted bool) {
 	if r.Method != http.MethodPost {
-		return scan, true
+		return about, true
 	}
 	// A deadline only fails on a closed connection, which the read reports.
 	control := http.NewResponseController(w)
 	_ = control.SetReadDeadline(time.Now().Add(guard.RequestWait))
 	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), schemas.MaxRequestBytes)+bytes.MinRead))
 	_, err := body.ReadFrom(r.Body)
-	scan.Scan(body.Bytes())
+	about = envelope.Of(body.Bytes())
 
 	status := http.StatusBadRequest
 	if _, oversize := errors.AsType[*http.MaxBytesError](err); oversize {
 		status = http.StatusRequestEntityTooLarge
-		scan.Scan([]byte(" ")) // It stands for the bytes that the guard held back.
+		about = envelope.OfOversize(body.Bytes(), nil)
 	} else if err != nil {
 		http.Error(w, "The request did not arrive whole", status)
-		return scan, false
+		return about, false
 	}
-	if scan.Fault() == nil {
+	if about.Fault() == nil {
 		_ = control.SetReadDeadline(time.Time{})
 		r.Body = io.NopCloser(body)
-		return scan, true
+		return about, true
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(scan.Rejection()) // The client may have gone.
-	return scan, false
+	_ = json.NewEncoder(w).Encode(about.Rejection()) // The client may have gone.
+	return about, false
 }
 
 // liveSessions issues session ids. Unlike mcp-go's stateful manager it keeps nothing of an ended one.

@@ -3,6 +3,7 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -109,7 +110,7 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 		return Reply{}, err
 	}
 	if !d.readOnly && !d.verbatim {
-		if relative, changed := withRelativePaths(arguments, project.Root); changed {
+		if relative := withRelativePaths(arguments, project.Root); !bytes.Equal(relative, arguments) {
 			in = *new(In)
 			if err := loose.JSON(relative, &in); err != nil {
 				return Reply{}, err

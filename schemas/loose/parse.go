@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // Parse reads one JSON document. Its error is a *schemas.InputError.
@@ -21,37 +23,19 @@ func Parse(data []byte) (Value, error) {
 	return value, nil
 }
 
+var errTooDeep = errors.New("too deep")
+
 // parse reads a document that lies inside depth lists and objects.
 func parse(data []byte, depth int) (Value, *schemas.InputError) {
-	if nestsPast(data, schemas.MaxNesting-depth) {
+	r := jsonReader{tokens: plain.Tokens(data), text: string(data), deepest: schemas.MaxNesting - depth}
+	value, err := r.value()
+	if errors.Is(err, errTooDeep) {
 		return Value{}, schemas.BadInput("", fmt.Sprintf("it is nested past the limit of %d levels", schemas.MaxNesting), "flatten it")
 	}
-	if !json.Valid(data) {
+	if err != nil || strings.Trim(r.text[r.tokens.InputOffset():], space) != "" {
 		return Value{}, syntaxError(data)
 	}
-	reader := validJSON{text: string(data)}
-	return reader.value(), nil
-}
-
-func nestsPast(data []byte, limit int) bool {
-	depth, quoted := 0, false
-	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '[' || c == '{':
-			if depth++; depth > limit {
-				return true
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return false
+	return value, nil
 }
 
 func syntaxError(data []byte) *schemas.InputError {
@@ -63,68 +47,58 @@ func syntaxError(data []byte) *schemas.InputError {
 	return schemas.BadInput("", cause, "correct the JSON: it takes double quotes, and no comment or trailing comma")
 }
 
-// validJSON splits text that json.Valid has accepted, and so checks nothing.
-type validJSON struct {
-	text string
-	at   int
+const space = " \t\r\n"
+
+type jsonReader struct {
+	tokens  *jsontext.Decoder
+	text    string
+	deepest int
 }
 
-func (r *validJSON) value() Value {
-	var value Value
-	first := r.next()
-	start := r.at
-	switch first {
+func (r *jsonReader) value() (value Value, err error) {
+	start := r.tokens.InputOffset()
+	token, err := r.tokens.ReadToken()
+	if err != nil {
+		return value, err
+	}
+	switch token.Kind() {
 	case '"':
-		value = Value{Kind: String, Text: r.quoted()}
+		value = Value{Kind: String, Text: token.String()}
 	case '[':
 		value.Kind = List
-		for r.at++; r.next() != ']'; {
-			value.Items = append(value.Items, r.value())
-		}
-		r.at++
+		value.Items, err = r.items(']')
 	case '{':
 		value.Kind = Object
-		for r.at++; r.next() != '}'; {
-			key := r.quoted()
-			member := r.value()
-			member.Key = key
-			value.Items = append(value.Items, member)
-		}
-		r.at++
+		value.Items, err = r.items('}')
+	case 'n':
 	default:
-		for r.at < len(r.text) && !isSeparator(r.text[r.at]) && r.text[r.at] != ']' && r.text[r.at] != '}' {
-			r.at++
-		}
-		if first != 'n' {
-			value = Value{Kind: Literal, Text: r.text[start:r.at]}
-		}
+		value = Value{Kind: Literal, Text: token.String()}
 	}
-	value.source = r.text[start:r.at]
-	return value
+	value.source = strings.TrimLeft(r.text[start:r.tokens.InputOffset()], space+",:")
+	return value, err
 }
 
-func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
-
-// next moves to the next token and gives its first byte.
-func (r *validJSON) next() byte {
-	for isSeparator(r.text[r.at]) {
-		r.at++
+// items reads the entries of a list or the members of an object, and its closing bracket.
+func (r *jsonReader) items(closing jsontext.Kind) (items []Value, err error) {
+	if r.tokens.StackDepth() > r.deepest {
+		return nil, errTooDeep
 	}
-	return r.text[r.at]
-}
-
-func (r *validJSON) quoted() string {
-	start := r.at
-	for r.at++; r.text[r.at] != '"'; r.at++ {
-		if r.text[r.at] == '\\' {
-			r.at++
+	for r.tokens.PeekKind() != closing {
+		key := ""
+		if closing == '}' {
+			name, err := r.tokens.ReadToken()
+			if err != nil {
+				return nil, err
+			}
+			key = name.String()
 		}
+		item, err := r.value()
+		if err != nil {
+			return nil, err
+		}
+		item.Key = key
+		items = append(items, item)
 	}
-	r.at++
-	if inner := r.text[start+1 : r.at-1]; !strings.Contains(inner, `\`) && utf8.ValidString(inner) {
-		return inner
-	}
-	var text string
-	_ = json.Unmarshal([]byte(r.text[start:r.at]), &text) // already validated
-	return text
+	_, err = r.tokens.ReadToken()
+	return items, err
 }

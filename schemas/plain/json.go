@@ -1,9 +1,12 @@
 package plain
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Marshal is compact JSON with no HTML escapes, which would cost a reader six characters each.
@@ -68,4 +71,46 @@ func spellEscapes(text string) string {
 			out.WriteString(`\` + after[:1])
 		}
 	}
+}
+
+// Tokens reads JSON as encoding/json accepts it.
+func Tokens(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// RewriteStrings changes the strings of a JSON text, names too, and leaves every other byte as it is.
+// Name is that of the member whose value, or first element, the text is.
+func RewriteStrings(data []byte, rewrite func(name, text string) string) []byte {
+	var out []byte
+	copied := 0
+	name := ""
+	tokens := Tokens(data)
+	for {
+		start := int(tokens.InputOffset())
+		token, err := tokens.ReadToken()
+		if err != nil {
+			break
+		}
+		if token.Kind() != '"' {
+			if token.Kind() != '[' {
+				name = ""
+			}
+			continue
+		}
+		text := token.String()
+		if changed := rewrite(name, text); changed != text {
+			start += bytes.IndexByte(data[start:], '"')
+			quoted, _ := Marshal(changed) // A string always encodes.
+			out = append(append(out, data[copied:start]...), quoted...)
+			copied = int(tokens.InputOffset())
+		}
+		name = ""
+		if holder, length := tokens.StackIndex(tokens.StackDepth()); holder == '{' && length%2 == 1 {
+			name = text
+		}
+	}
+	if copied == 0 {
+		return data
+	}
+	return append(out, data[copied:]...)
 }

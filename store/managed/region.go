@@ -3,6 +3,8 @@ package managed
 import (
 	"strings"
 	"sync"
+
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // EntryFile is the file that agents read first.
@@ -38,7 +40,11 @@ const readInFull = 24 << 10
 // PutRegion writes the region into a text. A new one goes last, unless an agent
 // would miss it there: in a long file, or inside a code fence that was never closed.
 func PutRegion(text string) (string, error) {
-	missed := len(text) > readInFull || strings.Count("\n"+text, "\n```")%2 == 1
+	var fence plain.Fence
+	for line := range strings.Lines(text) {
+		fence.Takes(line)
+	}
+	missed := len(text) > readInFull || fence.Open()
 	frontMatter := strings.HasPrefix(text, "---")
 	return Region().Put(text, missed && !frontMatter)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // checkMarkers finds what a merge left. A line of ======= alone underlines a heading, and is not one.
@@ -25,22 +26,17 @@ func checkMarkers(text, fix string) error {
 func unfencedLines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		lines := strings.Split(text, "\n")
-		fence, opened := "", 0
+		var fence plain.Fence
+		opened := 0
 		for i, line := range lines {
-			trimmed := strings.TrimSpace(line)
-			info := strings.TrimLeft(trimmed, "`~")
-			switch run := trimmed[:len(trimmed)-len(info)]; {
-			case fence != "":
-				if info == "" && strings.HasPrefix(run, fence) {
-					fence = ""
-				}
-			case len(run) >= 3 && !strings.Contains(info, "`"):
-				fence, opened = run, i
-			case !yield(i+1, line):
+			if !fence.Open() {
+				opened = i
+			}
+			if !fence.Takes(line) && !yield(i+1, line) {
 				return
 			}
 		}
-		for i := opened; fence != "" && i < len(lines); i++ {
+		for i := opened; fence.Open() && i < len(lines); i++ {
 			if !yield(i+1, lines[i]) {
 				return
 			}

@@ -1,10 +1,11 @@
 package secrets
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // RedactFields redacts, in place, every exported string that can be reached
@@ -96,41 +97,11 @@ func redactNamed(name, text string) (string, int) {
 }
 
 // redactJSON rewrites only the strings that hold a secret, so order and numbers stay as they were sent.
-func redactJSON(data []byte) ([]byte, int) {
-	var out []byte
-	name, done, total := "", 0, 0
-	for at := 0; at < len(data); at++ {
-		if data[at] == ',' {
-			name = ""
-		}
-		if data[at] != '"' {
-			continue
-		}
-		start := at
-		for at++; at < len(data) && data[at] != '"'; at++ {
-			if data[at] == '\\' {
-				at++
-			}
-		}
-		var text string
-		if at >= len(data) || json.Unmarshal(data[start:at+1], &text) != nil {
-			break
-		}
-		isKey := bytes.HasPrefix(bytes.TrimLeft(data[at+1:], " \t\r\n"), []byte(":"))
-		if isKey {
-			name = ""
-		}
-		if redacted, count := redactNamed(name, text); count > 0 {
-			quoted, _ := json.Marshal(redacted) // A string always encodes.
-			out = append(append(out, data[done:start]...), quoted...)
-			done, total = at+1, total+count
-		}
-		if isKey {
-			name = text
-		}
-	}
-	if total == 0 {
-		return data, 0
-	}
-	return append(out, data[done:]...), total
+func redactJSON(data []byte) (redacted []byte, total int) {
+	redacted = plain.RewriteStrings(data, func(name, text string) string {
+		text, count := redactNamed(name, text)
+		total += count
+		return text
+	})
+	return redacted, total
 }

@@ -75,7 +75,7 @@ func (a *attempt) storable(result json.RawMessage, redact func(string) string) s
 	if redacted := []byte(redact(string(result))); json.Valid(redacted) {
 		result = redacted
 	}
-	return a.places.inJSON().hide(string(result))
+	return string(inJSON(result, a.places.hide))
 }
 
 // settle says how the run ended, and whether that is what the case expects.
@@ -145,7 +145,7 @@ func (a *attempt) writeProviders() (string, error) {
 	}
 	shown := make(map[string]schemas.Provided, len(a.provided))
 	for name, provided := range a.provided {
-		provided.Result = json.RawMessage(a.places.inJSON().show(string(provided.Result)))
+		provided.Result = inJSON(provided.Result, a.places.show)
 		shown[name] = provided
 	}
 	return file.Name(), errors.Join(json.NewEncoder(file).Encode(shown), file.Close())

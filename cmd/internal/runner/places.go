@@ -1,9 +1,13 @@
 package runner
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store/paths"
 )
 
 // What stands for this machine's folders in all that is stored, hashed or shared.
@@ -23,12 +27,13 @@ func placesOf(root string) places {
 	return places{project: root, home: home}
 }
 
+// hide puts tokens in the place of this machine's folders. One may lie inside the other, so the longer goes first.
 func (p places) hide(text string) string {
-	first, second := [2]string{p.project, projectToken}, [2]string{p.home, homeToken}
-	if len(p.home) > len(p.project) { // One may be inside the other.
-		first, second = second, first
+	if len(p.home) > len(p.project) {
+		text = paths.ReplaceFolder(text, p.home, homeToken)
 	}
-	return replaceFolder(replaceFolder(text, first[0], first[1]), second[0], second[1])
+	text = paths.ReplaceFolder(text, p.project, projectToken)
+	return paths.ReplaceFolder(text, p.home, homeToken)
 }
 
 // show puts this machine's folders back, so that a replayed path leads into the present worktree.
@@ -36,33 +41,7 @@ func (p places) show(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, projectToken, p.project), homeToken, p.home)
 }
 
-// inJSON is the same places as a JSON string spells them.
-func (p places) inJSON() places {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace
-	return places{project: escape(p.project), home: escape(p.home)}
-}
-
-// replaceFolder replaces a folder only where it is whole: /app is not in /application or in web/app.
-func replaceFolder(text, folder, token string) string {
-	if folder == "" || !strings.Contains(text, folder) {
-		return text
-	}
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, folder)
-		out.WriteString(before)
-		switch {
-		case !found:
-			return out.String()
-		case before != "" && inName(before[len(before)-1]) || after != "" && inName(after[0]):
-			out.WriteString(folder)
-		default:
-			out.WriteString(token)
-		}
-		text = after
-	}
-}
-
-func inName(c byte) bool {
-	return c == '_' || c == '-' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+// inJSON applies hide or show to the strings of a JSON text.
+func inJSON(data []byte, change func(string) string) json.RawMessage {
+	return plain.RewriteStrings(data, func(_, text string) string { return change(text) })
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/managed"
 )
 
@@ -84,9 +85,13 @@ func (p *plan) needsImport(it piece) bool {
 
 // importsEntry reports whether a file imports AGENTS.md outside code, where clients do not look.
 func importsEntry(file *editedFile) bool {
-	for i, prose := range strings.Split(file.Text, "```") {
-		for word := range strings.FieldsSeq(prose) {
-			if target, ok := strings.CutPrefix(word, "@"); ok && i%2 == 0 && path.Join(path.Dir(file.name), target) == managed.EntryFile {
+	var fence plain.Fence
+	for line := range strings.Lines(file.Text) {
+		if fence.Takes(line) {
+			continue
+		}
+		for word := range strings.FieldsSeq(line) {
+			if target, ok := strings.CutPrefix(word, "@"); ok && path.Join(path.Dir(file.name), target) == managed.EntryFile {
 				return true
 			}
 		}

@@ -1,5 +1,5 @@
-// Package envelope looks over a JSON-RPC message in one pass and in constant
-// memory, so that one past a limit is refused, under its own id, before anything parses it.
+// Package envelope looks over a JSON-RPC message, so that one past a limit
+// is refused, under its own id, before anything decodes it.
 package envelope
 
 import (
@@ -10,98 +10,112 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 const (
 	// maxDepth leaves room for the message and its params around a tool's arguments.
 	maxDepth = schemas.MaxNesting + 2
+	// EndBytes is how much of an oversize message's end to keep. Many clients put the id there.
+	EndBytes = 512
 	// maxMember is the longest id or method that is kept.
 	maxMember = 256
 )
 
-// Scanner is fed one message, in pieces of any size. Its zero value is ready.
-type Scanner struct {
-	size, depth, deepest int
-	inText, escaped      bool
-	member               []byte // of the outermost object, as far as it was read
-	id                   json.RawMessage
-	method               mcp.MCPMethod
+// Envelope is what a message says of itself.
+type Envelope struct {
+	ID     json.RawMessage // nil for a notification
+	Method mcp.MCPMethod   // empty for a response
+
+	oversize, tooDeep bool
 }
 
-// Scan takes the next piece.
-func (s *Scanner) Scan(piece []byte) {
-	s.size += len(piece)
-	for _, c := range piece {
-		outermost := s.depth == 1
-		switch {
-		case s.escaped:
-			s.escaped = false
-		case s.inText:
-			s.escaped, s.inText = c == '\\', c != '"'
-		case c == '"':
-			s.inText = true
-		case c == '{' || c == '[':
-			s.depth++
-			s.deepest = max(s.deepest, s.depth)
-		case c == '}' || c == ']':
-			s.depth--
-			fallthrough
-		case c == ',':
-			if outermost {
-				s.endMember()
-				continue
-			}
-		case c <= ' ':
+// Of looks over a whole message.
+func Of(message []byte) Envelope {
+	var e Envelope
+	e.read(message)
+	if e.tooDeep {
+		e.readEnd(message) // The library gives up at some depth.
+	}
+	return e
+}
+
+// OfOversize looks over the start and the end of a message that was too large to keep.
+func OfOversize(start, end []byte) Envelope {
+	e := Envelope{oversize: true}
+	e.read(start)
+	e.readEnd(end)
+	return e
+}
+
+// read takes the members of the outermost object, as far as the text is JSON that the library will read.
+func (e *Envelope) read(text []byte) {
+	tokens := plain.Tokens(text)
+	for {
+		token, err := tokens.ReadToken()
+		if err != nil || tokens.StackDepth() == 0 {
+			return
+		}
+		e.tooDeep = e.tooDeep || tokens.StackDepth() > maxDepth
+		holder, length := tokens.StackIndex(1)
+		if tokens.StackDepth() != 1 || holder != '{' || length%2 == 0 {
 			continue
 		}
-		if outermost && len(s.member) <= maxMember {
-			s.member = append(s.member, c)
+		name := token.String()
+		if kind := tokens.PeekKind(); name != "id" && name != "method" || kind == '{' || kind == '[' {
+			continue
+		}
+		value, err := tokens.ReadValue()
+		switch {
+		case err != nil || len(value) > maxMember:
+		case name == "id":
+			e.ID = bytes.Clone(value)
+		default:
+			_ = json.Unmarshal(value, &e.Method) // Anything but a string is no method.
 		}
 	}
 }
 
-func (s *Scanner) endMember() {
-	if value, found := bytes.CutPrefix(s.member, []byte(`"id":`)); found && len(s.member) <= maxMember && json.Valid(value) {
-		s.id = bytes.Clone(value)
-	} else if value, found := bytes.CutPrefix(s.member, []byte(`"method":`)); found {
-		_ = json.Unmarshal(value, &s.method) // Anything but a string is no method.
+// readEnd takes the last members of the outermost object: what follows a comma is those if a brace makes it a whole object.
+func (e *Envelope) readEnd(message []byte) {
+	end := message[max(len(message)-EndBytes, 0):]
+	for {
+		var found bool
+		_, end, found = bytes.Cut(end, []byte(","))
+		if !found {
+			return
+		}
+		if object := append([]byte("{"), end...); json.Valid(object) {
+			e.read(object)
+			return
+		}
 	}
-	s.member = s.member[:0]
 }
 
-// ID is the message's id, or nil.
-func (s *Scanner) ID() json.RawMessage { return s.id }
-
-// Method is the message's method. A response has none.
-func (s *Scanner) Method() mcp.MCPMethod { return s.method }
-
-// Oversize reports whether what was scanned so far is past the limit of a request.
-func (s *Scanner) Oversize() bool { return s.size > schemas.MaxRequestBytes }
-
 // Fault names the limit that the message is past, or is nil.
-func (s *Scanner) Fault() error {
+func (e Envelope) Fault() error {
 	switch {
-	case s.Oversize():
+	case e.oversize:
 		return schemas.BadInput("request", fmt.Sprintf("it is past the limit of %d KiB", schemas.MaxRequestBytes>>10), "send less in one call, and refer to files by path")
-	case s.deepest > maxDepth:
-		return schemas.BadInput("request", fmt.Sprintf("its JSON is nested %d deep, past the limit of %d", s.deepest-2, schemas.MaxNesting), "flatten the value")
+	case e.tooDeep:
+		return schemas.BadInput("request", fmt.Sprintf("its JSON is nested past the limit of %d levels", schemas.MaxNesting), "flatten the value")
 	}
 	return nil
 }
 
 // Rejection answers the message with its Fault, as a protocol error.
-func (s *Scanner) Rejection() mcp.JSONRPCError {
+func (e Envelope) Rejection() mcp.JSONRPCError {
 	var id mcp.RequestId
-	if s.method != "" {
-		_ = json.Unmarshal(s.id, &id) // Without a usable id the answer goes to null.
+	if e.Method != "" {
+		_ = json.Unmarshal(e.ID, &id) // Without a usable id the answer goes to null.
 	}
-	return mcp.NewJSONRPCError(id, mcp.INVALID_REQUEST, s.Fault().Error(), nil)
+	return mcp.NewJSONRPCError(id, mcp.INVALID_REQUEST, e.Fault().Error(), nil)
 }
 
 // Refusal is Rejection, but a tool call gets a failed result, which is what a model is shown.
-func (s *Scanner) Refusal() mcp.JSONRPCMessage {
-	rejection := s.Rejection()
-	if s.method != mcp.MethodToolsCall || rejection.ID.IsNil() {
+func (e Envelope) Refusal() mcp.JSONRPCMessage {
+	rejection := e.Rejection()
+	if e.Method != mcp.MethodToolsCall || rejection.ID.IsNil() {
 		return rejection
 	}
 	result := mcp.NewToolResultError(rejection.Error.Message)

@@ -11,7 +11,7 @@ import (
 	"github.com/cairn/cairn/schemas/seeded"
 )
 
-func TestScannerAgreesWithAParser(t *testing.T) {
+func TestTheEnvelopeAgreesWithHowTheMessageWasMade(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune(`"\{}[],: id`)), 0, 12, -1)
 	seeded.Check(t, 200, func(t *rapid.T) {
 		quote := func(label string) string {
@@ -24,12 +24,14 @@ func TestScannerAgreesWithAParser(t *testing.T) {
 		members := []string{`"id" : ` + id, `"method":"tools\/call"`, `"params":{"method":"x","arguments":` + arguments + "}", `"other":` + quote("other")}
 		message := []byte("{" + strings.Join(rapid.Permutation(members).Draw(t, "order"), " ,\t") + "}\r")
 
-		var s Scanner
-		cut := rapid.IntRange(0, len(message)).Draw(t, "cut")
-		s.Scan(message[:cut])
-		s.Scan(message[cut:])
-		if string(s.ID()) != id || s.Method() != "tools/call" || (s.Fault() != nil) != (depth > schemas.MaxNesting) {
-			t.Fatalf("%s: id %s, method %q, fault %v", message, s.ID(), s.Method(), s.Fault())
+		e := Of(message)
+		if string(e.ID) != id || e.Method != "tools/call" || (e.Fault() != nil) != (depth > schemas.MaxNesting) {
+			t.Fatalf("%s: id %s, method %q, fault %v", message, e.ID, e.Method, e.Fault())
+		}
+		// The middle of an oversize message is lost.
+		start, end, _ := strings.Cut(string(message), `"arguments"`)
+		if e = OfOversize([]byte(start), []byte(end)); string(e.ID) != id || e.Method != "tools/call" || e.Fault() == nil {
+			t.Fatalf("%s cut: id %s, method %q, fault %v", message, e.ID, e.Method, e.Fault())
 		}
 	})
 }

@@ -15,6 +15,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 	"go.uber.org/zap"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/server/internal/envelope"
 )
 
@@ -97,18 +98,18 @@ func (t *transport) work() {
 // next deals with the messages whose order matters, and gives the first that can run beside others. It gives nil at the end.
 func (t *transport) next() (answer func()) {
 	for {
-		message, scan, err := t.read()
+		message, about, err := t.read()
 		switch {
 		case err != nil:
 			t.stop(err)
 			return nil
-		case scan.Fault() != nil:
-			t.send(scan.Refusal())
+		case about.Fault() != nil:
+			t.send(about.Refusal())
 		case len(message) == 0:
-		case scan.Method() == "" && t.session.deliver(scan.ID(), message):
+		case about.Method == "" && t.session.deliver(about.ID, message):
 		case !t.begin():
 			return nil
-		case scan.Method() == mcp.MethodSubscriptionsListen:
+		case about.Method == mcp.MethodSubscriptionsListen:
 			return func() { t.handle(t.listens, message) }
 		default:
 			t.session.running <- struct{}{}
@@ -116,7 +117,7 @@ func (t *transport) next() (answer func()) {
 				t.handle(t.calls, message)
 				<-t.session.running
 			}
-			if scan.ID() != nil && scan.Method() != mcp.MethodInitialize {
+			if about.ID != nil && about.Method != mcp.MethodInitialize {
 				return answer
 			}
 			answer()
@@ -124,23 +125,31 @@ func (t *transport) next() (answer func()) {
 	}
 }
 
-// read gives the next line. Of one past the limit it keeps only what the scanner found.
-func (t *transport) read() (message []byte, scan envelope.Scanner, err error) {
-	for {
-		piece, err := t.in.ReadSlice('\n')
-		if scan.Scan(bytes.TrimSuffix(piece, []byte("\n"))); !scan.Oversize() {
-			message = append(message, piece...)
+// read gives the next line. Of one past the limit it gives only the envelope.
+func (t *transport) read() ([]byte, envelope.Envelope, error) {
+	var line, end []byte
+	size := 0
+	err := bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) {
+		var piece []byte
+		piece, err = t.in.ReadSlice('\n')
+		piece = bytes.TrimSuffix(piece, []byte("\n"))
+		if size <= schemas.MaxRequestBytes {
+			line = append(line, piece...)
 		}
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-		case err == nil, errors.Is(err, io.EOF) && (len(message) > 0 || scan.Oversize()):
-			return bytes.TrimSpace(bytes.TrimPrefix(message, []byte("\ufeff"))), scan, nil
-		case errors.Is(err, io.EOF):
-			return nil, scan, err
-		default:
-			return nil, scan, errors.Join(errInput, err)
-		}
+		size += len(piece)
+		end = append(end[max(len(end)-envelope.EndBytes, 0):], piece[max(len(piece)-envelope.EndBytes, 0):]...)
 	}
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, envelope.Envelope{}, errors.Join(errInput, err)
+	case err != nil && size == 0:
+		return nil, envelope.Envelope{}, err
+	case size > schemas.MaxRequestBytes:
+		return nil, envelope.OfOversize(line, end), nil
+	}
+	return line, envelope.Of(line), nil
 }
 
 func (t *transport) begin() bool {
@@ -158,9 +167,7 @@ func (t *transport) handle(ctx context.Context, message []byte) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			t.log.Error("panic", zap.Any("fault", fault), zap.Stack("stack"))
-			var scan envelope.Scanner
-			scan.Scan(message)
-			t.send(mcp.NewJSONRPCError(mcp.NewRequestId(scan.ID()), mcp.INTERNAL_ERROR, "internal error; the server's log has the cause", nil))
+			t.send(mcp.NewJSONRPCError(mcp.NewRequestId(envelope.Of(message).ID), mcp.INTERNAL_ERROR, "internal error; the server's log has the cause", nil))
 		}
 	}()
 	if response := t.server.HandleMessage(ctx, message); response != nil {

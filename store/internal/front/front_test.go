@@ -2,12 +2,12 @@ package front
 
 import (
 	"fmt"
+	"reflect"
 	"testing"
 
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
 
-	"github.com/cairn/cairn/schemas/loose"
 	"github.com/cairn/cairn/schemas/seeded"
 )
 
@@ -35,19 +35,23 @@ func node(t *rapid.T, depth int) *yaml.Node {
 	return made
 }
 
-func TestValidYAMLReadsAsTheLibraryReadsIt(t *testing.T) {
-	seeded.Check(t, 1000, func(t *rapid.T) {
+func TestQuotingLeavesValidYAMLAsItIs(t *testing.T) {
+	seeded.Check(t, 3000, func(t *rapid.T) {
 		header, err := yaml.Dump(node(t, 0), yaml.WithIndent(rapid.IntRange(2, 4).Draw(t, "indent")), yaml.WithLineWidth(rapid.SampledFrom([]int{20, 200}).Draw(t, "width")))
 		if err != nil {
 			t.Fatal(err)
 		}
-		entries, err := libraryEntries(string(header), 1)
-		if err != nil {
+		var want, got any
+		if yaml.Unmarshal(header, &want) != nil {
 			t.Skip("the library cannot read what it wrote")
 		}
-		document, err := Parse("---\n" + string(header) + "---\n")
-		if want := (Document{entries: entries}).Value(); err != nil || len(loose.Changes(want, document.Value())) > 0 {
-			t.Fatalf("read %s (%v), want %s from\n%s", document.Value().JSON(), err, want.JSON(), header)
+		quoted := quote(string(header))
+		if err := yaml.Unmarshal([]byte(quoted), &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("read %v (%v), want %v from\n%s\nquoted as\n%s", got, err, want, header, quoted)
+		}
+		text := "---\n" + string(header) + "---\n"
+		if document, err := Parse(text); err != nil || header[0] != '{' && document.String() != text {
+			t.Fatalf("%s\nbecame (%v)\n%s", text, err, document.String())
 		}
 	})
 }

@@ -3,39 +3,25 @@ package rulefile
 import (
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // scan marks the code blocks and headings of a Markdown text.
 func scan(text string) []line {
 	var lines []line
-	var fence string
+	var fence plain.Fence
 	for row := range strings.SplitSeq(text, "\n") {
-		l, trimmed := line{text: row, fenced: fence != ""}, strings.TrimSpace(row)
-		switch {
-		case fence != "":
-			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
-				fence = ""
-			}
-		case openingFence(trimmed) != "":
-			fence, l.fenced, l.opens = openingFence(trimmed), true, true
-		default:
+		wasOpen := fence.Open()
+		l := line{text: row, fenced: fence.Takes(row)}
+		l.opens = l.fenced && !wasOpen
+		if !l.fenced {
 			l.level, l.title = heading(row)
-			markUnderlined(lines, trimmed)
+			markUnderlined(lines, strings.TrimSpace(row))
 		}
 		lines = append(lines, l)
 	}
 	return lines
-}
-
-func openingFence(trimmed string) string {
-	trimmed = strings.TrimLeft(trimmed, "-*+.0123456789 ") // A list item may open one.
-	for _, mark := range []string{"`", "~"} {
-		info := strings.TrimLeft(trimmed, mark)
-		if length := len(trimmed) - len(info); length >= 3 && !strings.Contains(info, "`") {
-			return trimmed[:length]
-		}
-	}
-	return ""
 }
 
 func heading(row string) (level int, title string) {

@@ -3,6 +3,8 @@ package outline
 import (
 	"strings"
 	"unicode"
+
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // heading is a Markdown heading and its section, which runs to the next heading of its level or above.
@@ -23,18 +25,19 @@ func headingsOf(lines []string) []heading {
 			headings[open[len(open)-1]].section.End = end
 		}
 	}
-	fence, paragraph := "", 0 // paragraph counts the lines of text just above
+	var fence plain.Fence
+	inFrontMatter := false
+	paragraph := 0 // the lines of text just above
 	for at, raw := range lines {
 		text := strings.TrimSpace(raw)
 		marks := leadingRun(text)
 		found := heading{section: Span{Start: at}}
 		switch {
-		case fence != "":
-			if text == marks && strings.HasPrefix(marks, fence) {
-				fence = ""
-			}
-		case at == 0 && text == "---", len(marks) >= 3 && startsWithAny(marks, "`~") && !strings.Contains(text[len(marks):], "`"):
-			fence = marks
+		case inFrontMatter:
+			inFrontMatter = text != marks || !strings.HasPrefix(marks, "---")
+		case at == 0 && text == "---":
+			inFrontMatter = true
+		case fence.Takes(text):
 		case Indent(raw) > 3 || text == "":
 		case text[0] == '#' && len(marks) <= 6 && startsWithAny(text[len(marks):], " \t"):
 			found.level, found.title = len(marks), strings.TrimSpace(strings.TrimSuffix(text[len(marks):], " "+marks))
