@@ -26,6 +26,7 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 		return schemas.BriefResult{}, err
 	}
 	t, problem := task.Unnamed(r, caller.Agent), (*schemas.Problem)(nil)
+	in.TaskID = task.IDOf(r, in.TaskID)
 	if in.TaskID != "" {
 		if t, problem = r.Task(in.TaskID); t == nil && problem == nil {
 			return schemas.BriefResult{}, task.Unknown(r, in.TaskID, "leave taskId out")

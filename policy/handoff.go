@@ -3,8 +3,6 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/policy/gate"
@@ -16,6 +14,7 @@ import (
 
 // Handoff answers: may I start, and may I call it done? A consumer that has no id yet gets freshID.
 func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (schemas.HandoffResult, error) {
+	in.TaskID = task.IDOf(r, in.TaskID)
 	var warnings []string
 	if in.ConsumerRunID == "" {
 		if len(in.Read) > 0 {
@@ -68,7 +67,7 @@ func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request) (*gate
 	case in.Record != nil && in.TaskID != "":
 		return nil, schemas.BadInput("record", "it cannot go with taskId", "give a saved task's taskId, or a record to judge without saving")
 	case in.Record != nil:
-		change, err := task.Apply(r, task.New(r, in.Record.TaskID), *in.Record)
+		change, err := task.Apply(r, task.New(r, task.IDOf(r, in.Record.TaskID)), *in.Record)
 		if err != nil {
 			return nil, err
 		}
@@ -96,16 +95,9 @@ func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request) (*gate
 		return gate.Refuse(request.Intent, schemas.Discovering, schemas.OutcomeHumanCheckpoint, "task-ambiguous",
 			fmt.Sprintf("%d tasks are active, and none was named", active), "ask the user which one, and pass its taskId"), nil
 	}
-	if broken := BrokenTasks(r); len(broken) > 0 {
+	if broken := task.Broken(r); len(broken) > 0 {
 		return blocked(broken[0]), nil
 	}
 	return gate.Refuse(request.Intent, schemas.Discovering, schemas.OutcomeNeedsAgent, "no-task",
 		"no task is active", "checkpoint one with a title, requirements and writeTargets, or pass them as record"), nil
-}
-
-// BrokenTasks lists the task files that cannot be used.
-func BrokenTasks(r health.Reader) []schemas.Problem {
-	return slices.DeleteFunc(slices.Clone(r.Problems()), func(problem schemas.Problem) bool {
-		return !strings.HasPrefix(problem.Path, schemas.Folder+"/"+schemas.KindTask.Dir())
-	})
 }

@@ -24,7 +24,7 @@ func pageOfKind[T any](r request, kind schemas.Kind, entry func(id string) *T) *
 	}
 	result := page(r, ids[start:], len(ids), entry, func(id string) string { return id })
 	for _, problem := range r.Catalog.Problems() {
-		if r.cursor == "" && len(result.Problems) < pageEntries && strings.HasPrefix(problem.Path, schemas.Folder+"/"+kind.Dir()) {
+		if r.cursor == "" && len(result.Problems) < pageEntries && problem.Concerns(kind) {
 			result.Problems = append(result.Problems, problem)
 		}
 	}

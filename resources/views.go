@@ -104,7 +104,7 @@ func whole(kind schemas.Kind) func(request) (any, error) {
 }
 
 func (r request) entry(kind schemas.Kind, id string) (*schemas.Entry, error) {
-	found, _, err := knowledge.Whole(r.Facts(), schemas.Ref{Kind: kind, ID: id}, math.MaxInt)
+	found, _, err := knowledge.Whole(r.Facts(), []schemas.Ref{{Kind: kind, ID: id}}, math.MaxInt)
 	if len(found) == 0 {
 		return nil, err
 	}

@@ -1,5 +1,7 @@
 package schemas
 
+import "time"
+
 // InProject is part of every tool's input.
 type InProject struct {
 	Project string `json:"project,omitempty"`
@@ -141,4 +143,7 @@ type TaskSummary struct {
 	Role       string   `json:"role,omitempty"`
 	Holder     string   `json:"holder,omitempty"`
 	Worktree   string   `json:"worktree,omitempty" jsonschema_description:"Set for a task of a sibling worktree"`
+
+	// Idle is the time that Age words. It is nil if the task was never saved by a checkpoint.
+	Idle *time.Duration `json:"-"`
 }

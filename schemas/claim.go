@@ -93,3 +93,8 @@ type AdoptResult struct {
 	Claim    *Claim   `json:"claim,omitempty"`
 	Notices  []string `json:"notices,omitempty"`
 }
+
+// ClaimList is the result of `cairn claim --list`.
+type ClaimList struct {
+	Claims []Claim `json:"claims"`
+}

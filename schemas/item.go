@@ -133,3 +133,21 @@ type LastWrite struct {
 	Item   *Item
 	Branch string
 }
+
+// Named finds an item by any form of its name, or gives nil.
+func (c *Contract) Named(name string) *Item { return c.Item(c.IDOf(name)) }
+
+// IDOf gives the id that a name of an item means.
+func (c *Contract) IDOf(name string) string {
+	return KindRule.IDOf(name, func(id string) bool { return c.Item(id) != nil || c.Problem(id) != nil })
+}
+
+// Problem says why the item of this id cannot be used, or is nil.
+func (c *Contract) Problem(id string) *Problem {
+	for _, broken := range c.Broken {
+		if broken.ID == id {
+			return &broken.Problem
+		}
+	}
+	return nil
+}

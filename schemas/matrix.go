@@ -13,6 +13,7 @@ type Matrix struct {
 	History     MatrixHistory `json:"history"`
 	Hints       []Hint        `json:"hints,omitempty"`
 	Unapproved  []string      `json:"unapproved,omitempty" jsonschema_description:"Checks that neither run nor prove until a person approves them"`
+	Withheld    []string      `json:"withheld,omitempty" jsonschema_description:"Why checks that belong in the matrix cannot run"`
 	NotCompared []string      `json:"notCompared"`
 }
 

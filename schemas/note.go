@@ -55,3 +55,11 @@ func (n *Note) OwnStatus() string {
 		return Candidate
 	}
 }
+
+// SupersededIDs are the ids of the notes that it names in Supersedes, which a person may write in any form.
+func (n *Note) SupersededIDs() (ids []string) {
+	for _, name := range n.Supersedes {
+		ids = append(ids, ParseName(name).ID)
+	}
+	return ids
+}

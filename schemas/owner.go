@@ -1,5 +1,7 @@
 package schemas
 
+import "slices"
+
 // Why a record waits for the owner, in the order of the queue: what holds an agent comes first.
 const (
 	WaitDecision  = "open-decision"
@@ -11,6 +13,9 @@ const (
 	WaitStale     = "stale"
 	WaitCandidate = "candidate"
 )
+
+// Waits lists the reasons in the order of the queue.
+var Waits = []string{WaitDecision, WaitTransfer, WaitEdited, WaitDrifted, WaitDeleted, WaitProposed, WaitStale, WaitCandidate}
 
 // Queued is a place in the owner's queue. For a task it is one decision or, with none, its transfer.
 type Queued struct {
@@ -29,14 +34,37 @@ type Waiting struct {
 	Cites   []ShownCite `json:"cites,omitempty"`
 	// Obstacle says why it cannot be approved as it stands, and what to do.
 	Obstacle string `json:"obstacle,omitempty"`
+	// Verbs are what the owner is offered.
+	Verbs []string `json:"verbs"`
 	// Digest covers all that an approval would vouch for, the cited text included.
 	Digest string `json:"digest"`
+
+	// Title is a task's, ItemKind a rule's and Attempt a dead end's. Details have them too, marked as Heading.
+	Title    string   `json:"-"`
+	ItemKind ItemKind `json:"-"`
+	Attempt  string   `json:"-"`
 }
+
+// What the owner can do with a record.
+const (
+	VerbApprove = "approve"
+	VerbReject  = "reject"
+	VerbEdit    = "edit"
+	VerbPromote = "promote"
+	VerbDelete  = "delete"
+	VerbAnswer  = "answer"
+)
+
+// Offers reports whether a verb is among those on offer.
+func (w Waiting) Offers(verb string) bool { return slices.Contains(w.Verbs, verb) }
 
 // Detail is a field of a record that a verdict also covers.
 type Detail struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
+	// Heading marks one that says what the record is, and Code one that is a command or its output.
+	Heading bool `json:"-"`
+	Code    bool `json:"-"`
 }
 
 // ShownCite is a cite with the text that stands there now.
@@ -56,4 +84,11 @@ type NoteList struct {
 	Results []Entry `json:"results"`
 	// Hidden counts those that only --all lists.
 	Hidden int `json:"hidden"`
+}
+
+// Verdicts is the result of `cairn approve` and `cairn reject`.
+type Verdicts struct {
+	Settled []Settled `json:"settled"`
+	// Left counts the records that cannot be approved as they stand.
+	Left int `json:"left"`
 }

@@ -1,6 +1,9 @@
 package schemas
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // InputError is a request that cannot be carried out as given. Nothing was written.
 type InputError struct {
@@ -41,4 +44,9 @@ func (p *Problem) Error() string {
 		return p.Path + ": " + p.Cause
 	}
 	return p.Path + ": " + p.Cause + ". Fix: " + p.Fix
+}
+
+// Concerns reports whether the problem is of a kind's folder, or of a file in it.
+func (p *Problem) Concerns(kind Kind) bool {
+	return strings.HasPrefix(p.Path+"/", Folder+"/"+kind.Dir()+"/")
 }

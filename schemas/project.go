@@ -1,5 +1,7 @@
 package schemas
 
+import "github.com/cairn/cairn/schemas/plain"
+
 // Project is .cairn/project.json.
 type Project struct {
 	SchemaVersion int      `json:"schemaVersion"`
@@ -87,3 +89,9 @@ type Filtered struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 }
+
+// String says where HEAD points, or is empty outside a repository.
+func (g GitState) String() string { return plain.Joined(" at ", g.Branch, ShortCommit(g.Commit)) }
+
+// ShortCommit is enough of a commit's id to name it.
+func ShortCommit(commit string) string { return commit[:min(len(commit), 10)] }

@@ -18,6 +18,8 @@ type Revision struct {
 	// Unconfirmed marks a last revision whose writer was stopped: it may never have reached the file.
 	Unconfirmed bool     `json:"unconfirmed,omitempty"`
 	Changes     []string `json:"changes,omitempty"`
+	// Fields are the same changes as data. One with no Value is about the whole record, or a removal.
+	Fields []Detail `json:"-"`
 	// Content is the file as UTF-8 with LF line ends, where it was asked for. It is nil for a deletion.
 	Content []byte `json:"-"`
 }
@@ -61,3 +63,25 @@ type RestoreResult struct {
 	Records []LostRecord `json:"records"`
 	Notices []string     `json:"notices,omitempty"`
 }
+
+// Log is the result of `cairn log`, newest first.
+type Log struct {
+	Revisions []Revision `json:"revisions"`
+}
+
+// RestoreRequest is what `cairn restore` is asked for.
+type RestoreRequest struct {
+	Action string
+	// Refs narrows it to these records, and Worktree to the work of a removed worktree.
+	Refs     []Ref
+	Worktree string
+	// Revision is the one to go back to, or 0 for the latest.
+	Revision int
+}
+
+// The actions of a restore.
+const (
+	RestoreRestored  = "restored"
+	RestoreDismissed = "dismissed"
+	RestoreListed    = "listed"
+)

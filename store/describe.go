@@ -46,7 +46,7 @@ func describeNote(note *schemas.Note) index.Doc {
 		text = append(text, note.ID)
 	}
 	return index.Doc{
-		Status: note.OwnStatus(), Scope: scope, Supersedes: note.Supersedes, Task: note.Task,
+		Status: note.OwnStatus(), Scope: scope, Supersedes: note.SupersededIDs(), Task: note.Task,
 		Identity: note.Identity(), Time: note.CreatedAt, Text: lines(text),
 	}
 }

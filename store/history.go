@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/history"
 )
@@ -136,7 +137,11 @@ func (v *History) Revisions(ref schemas.Ref, limit int) ([]schemas.Revision, err
 	var describer history.Describer
 	var revisions []schemas.Revision
 	describe := func(revision *schemas.Revision) {
-		revision.Changes, revision.Content = describer.Changes(*revision), nil
+		revision.Fields = describer.Changes(*revision)
+		revision.Content = nil
+		for _, field := range revision.Fields {
+			revision.Changes = append(revision.Changes, plain.Joined(": ", field.Label, field.Value))
+		}
 	}
 	err := v.p.walkHistory(ref, func(revision schemas.Revision) {
 		if limit == 0 {

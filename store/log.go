@@ -1,39 +1,10 @@
 package store
 
 import (
-	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/disk"
 )
-
-// RecordNamed finds a record, present or only in history, by its id, its path or its cairn:// address.
-func (v *History) RecordNamed(name string) (schemas.Ref, error) {
-	folder, file := path.Split(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
-	var found []schemas.Ref
-	for _, kind := range schemas.Kinds {
-		ref := schemas.Ref{Kind: kind, ID: strings.TrimSuffix(file, kind.Ext())}
-		if !fileID(ref.ID) || folder != "" && path.Base(folder) != kind.Dir() {
-			continue
-		}
-		backlog, _ := v.p.backlog()
-		if _, err := disk.Lstat(v.p.Path(kind.Path(ref.ID))); err == nil || v.p.historyOf(ref).Has(ref) || backlog.Has(ref) {
-			found = append(found, ref)
-		}
-	}
-	switch len(found) {
-	case 0:
-		return schemas.Ref{}, schemas.BadInput("id", fmt.Sprintf("no record, present or past, is named %q", name), "`cairn log` lists the records that history knows")
-	case 1:
-		return found[0], nil
-	default:
-		return schemas.Ref{}, schemas.BadInput("id", fmt.Sprintf("%q names more than one record", name),
-			fmt.Sprintf("give its folder too, as in %s/%s", found[0].Kind.Dir(), found[0].ID))
-	}
-}
 
 // Log gives the newest revisions of all records, newest first: at most limit, or all if it is 0.
 func (v *History) Log(limit int) ([]schemas.Revision, error) {
@@ -60,4 +31,13 @@ func (v *History) Log(limit int) ([]schemas.Revision, error) {
 		log = log[:min(len(log), limit)]
 	}
 	return log, nil
+}
+
+// Knows reports whether a record has a file, or ever had one that history keeps.
+func (v *History) Knows(ref schemas.Ref) bool {
+	if !fileID(ref.ID) {
+		return false
+	}
+	backlog, _ := v.p.backlog()
+	return v.p.has(ref.Kind.Path(ref.ID)) || v.p.historyOf(ref).Has(ref) || backlog.Has(ref)
 }

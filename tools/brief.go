@@ -38,7 +38,7 @@ func (e Env) caller() policy.Caller { return policy.Caller{Client: e.Client, Age
 
 // BriefText is a brief as Markdown.
 func BriefText(out schemas.BriefResult) string {
-	var p page
+	var p markdown
 	const saved = "Next action, as saved with the task"
 	switch t := out.Task; {
 	case t == nil || t.NextAction == "":
@@ -66,15 +66,13 @@ func BriefText(out schemas.BriefResult) string {
 	p.WriteByte('\n')
 	p.filtered(out.Filtered)
 	p.health(out.ProjectHealth)
-	if git := plain.Joined(" at ", out.Git.Branch, shortCommit(out.Git.Commit)); git != "" {
+	if git := out.Git.String(); git != "" {
 		p.line("Git: %s", git)
 	}
 	return p.String()
 }
 
-func shortCommit(commit string) string { return commit[:min(len(commit), 10)] }
-
-func (p *page) resume(t *schemas.Resume, status schemas.TaskStatus) {
+func (p *markdown) resume(t *schemas.Resume, status schemas.TaskStatus) {
 	p.heading("Task")
 	p.line("Id %s (%s): %s", t.ID, plain.Joined(", ", string(t.Lifecycle), "revision "+strconv.Itoa(t.Revision), "saved "+t.Age+" ago", plain.Labelled("role ", t.Role)), t.Title)
 	p.line("Status %s, recordDigest %s. %s", status, t.Digest, t.Advice)
@@ -93,7 +91,7 @@ func (p *page) resume(t *schemas.Resume, status schemas.TaskStatus) {
 	}
 	if drift := t.Drift; drift != nil {
 		p.line("Since the checkpoint: %s", plain.Joined("; ", plain.Labelled("left branch ", drift.FromBranch),
-			plain.Labelled("moved from ", shortCommit(drift.FromCommit)), strings.Join(drift.Files, ", ")))
+			plain.Labelled("moved from ", schemas.ShortCommit(drift.FromCommit)), strings.Join(drift.Files, ", ")))
 		p.list("Commits", drift.Commits)
 	}
 	p.gaps(t.Gaps)

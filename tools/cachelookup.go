@@ -188,7 +188,7 @@ func visibleChanges(changes schemas.Changes) schemas.Changes {
 func age(at time.Time) string { return max(time.Since(at), 0).Round(time.Second).String() }
 
 func cacheLookupText(out schemas.CacheLookupResult) string {
-	var p page
+	var p markdown
 	p.line("Next: %s", out.NextAction)
 	p.line("Status: %s", plain.Joined("; ", out.Status, plain.Labelled("write ", out.Write), out.Reason, plain.Labelled("age ", out.Age), out.Origin))
 	if out.Ticket != "" {

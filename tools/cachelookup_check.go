@@ -28,75 +28,43 @@ func lookUpCheck(s *store.Snapshot, in schemas.CacheLookupInput) (schemas.CacheL
 		return out, err
 	}
 
-	var telling *matrix.Standing
-	for _, node := range nodes {
-		standing := withOutputs(s, judge.Standing(node))
-		if len(nodes) > 1 {
-			out.Cases = append(out.Cases, schemas.CaseState{Case: plain.Line(node.Name), State: standing.State})
-		}
-		if telling == nil || weight(standing) > weight(telling) {
-			telling = standing
+	if len(nodes) > 1 {
+		for _, node := range nodes {
+			out.Cases = append(out.Cases, schemas.CaseState{Case: plain.Line(node.Name), State: judge.Assess(node).State})
 		}
 	}
-
-	command := plain.Line(matrix.RunCommand(strings.TrimSpace(in.Check)))
-	out.NextAction, out.Reason, out.Changes = "Run `"+command+"`.", plain.Line(telling.Detail), visibleChanges(telling.Changes)
+	worst := judge.Worst(nodes)
+	command := plain.Line(matrix.RunCommand(judge.CaseName(in.Check)))
+	out.NextAction, out.Reason, out.Changes = "Run `"+command+"`.", plain.Line(worst.Detail), visibleChanges(worst.Changes)
 	switch {
-	case telling.Err != nil:
-		out.Status = unreadStatus(telling.Err)
-	case telling.State == matrix.Unmet:
+	case worst.Err != nil:
+		out.Status = unreadStatus(worst.Err)
+	case worst.State == matrix.Unmet:
 		out.NextAction = "Mend the failure, then run `" + command + "`."
-	case telling.State == matrix.OtherMachine:
+	case worst.State == matrix.OtherMachine:
 		out.NextAction = "Run it where it applies, and bring the result with `cairn check --import`."
-	case telling.State == matrix.Proven && in.Force:
+	case worst.State == matrix.Proven && in.Force:
 		out.NextAction, out.Reason = "Run `"+command+" --force`.", "force was given"
-	case telling.State == matrix.Proven:
+	case worst.State == matrix.Proven:
 		out.NextAction, out.Status = "There is no need to run it again.", schemas.CacheHit
 	}
-	if telling.Latest != nil {
-		out.Observation = viewOf(telling, s.Checks.Platform())
+	if worst.Latest != nil {
+		out.Observation = viewOf(worst, s.Checks.Platform())
 		room := cmp.Or(in.MaxChars, schemas.DefaultMaxChars) - budget.Cost(out)
 		if in.MaxChars == 0 {
 			room = min(room, maxOutputShown)
 		}
-		out.Observation.Output = lastLines(plain.Visible(telling.Latest.Output), room)
+		out.Observation.Output = lastLines(plain.Visible(worst.Latest.Output), room)
 	}
 	return out, nil
 }
 
-// withOutputs takes back a proof whose declared outputs are not there as the run left them.
-func withOutputs(s *store.Snapshot, standing *matrix.Standing) *matrix.Standing {
-	if standing.State != matrix.Proven || len(standing.Outputs) == 0 {
-		return standing
-	}
-	if outputs, err := s.Checks.Select(standing.OutputFiles()); err == nil && outputs.Digest == standing.Latest.Outputs {
-		return standing
-	}
-	without := *standing
-	without.State, without.Detail = matrix.Stale, "its declared outputs are missing or changed"
-	return &without
-}
-
-// weight says which of a check's cases speaks for it.
-func weight(standing *matrix.Standing) int {
-	switch standing.State {
-	case matrix.OtherMachine:
-		return 0
-	case matrix.Proven:
-		return 1
-	case matrix.Unmet:
-		return 3
-	default:
-		return 2
-	}
-}
-
-func viewOf(standing *matrix.Standing, platform string) *schemas.ObservationView {
-	o := standing.Latest
+func viewOf(assessment *matrix.Assessment, platform string) *schemas.ObservationView {
+	o := assessment.Latest
 	return &schemas.ObservationView{
 		Case: plain.Line(o.Case), Outcome: o.Outcome, Met: o.Met, Reason: plain.Line(o.Reason), ExitCode: o.ExitCode,
-		At: o.At, Age: age(o.At), DurationMs: o.DurationMs, Origin: plain.Line(o.Origin), Flaky: standing.Flaky,
-		Compared: matrix.Compared, NotCompared: standing.NotCompared(platform),
+		At: o.At, Age: age(o.At), DurationMs: o.DurationMs, Origin: plain.Line(o.Origin), Flaky: assessment.Flaky,
+		Compared: matrix.Compared, NotCompared: assessment.NotCompared(platform),
 	}
 }
 

@@ -6,15 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/cairn/cairn/policy"
-	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/policy/gate"
 	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
 )
@@ -44,7 +40,7 @@ func Checkpoint(ctx context.Context, env Env, in schemas.CheckpointInput) (out s
 	out.Redacted = secrets.RedactFields(&in.TaskFields)
 	// The lock lives in .cairn, and bad input must not create that.
 	if s := env.Project.Snapshot(); !s.Setup().HasFolder {
-		before, err := chooseTask(s, env, in)
+		before, err := task.ForCheckpoint(s.Facts(), in.TaskFields, env.Agent)
 		if err == nil {
 			_, err = task.Apply(s.Facts(), before, in.TaskFields)
 		}
@@ -57,63 +53,18 @@ func Checkpoint(ctx context.Context, env Env, in schemas.CheckpointInput) (out s
 		written = tx.Snapshot
 		return saveCheckpoint(ctx, env, tx, in, &out)
 	})
-	if plans := append([]string{in.NextAction}, in.Pending...); err == nil && (in.NextAction != "" || in.LastError != "" || len(in.Pending) > 0) {
+	plans := append([]string{in.NextAction}, in.Pending...)
+	if err == nil && (in.NextAction != "" || in.LastError != "" || len(in.Pending) > 0) {
 		out.Deadends = knowledge.Warnings(written.Facts(), plans, in.LastError)
 	}
 	return out, err
-}
-
-// chooseTask gives the task that the call means. A new one has revision 0, and no id unless the call gave one.
-func chooseTask(s *store.Snapshot, env Env, in schemas.CheckpointInput) (*schemas.Task, error) {
-	closes := in.Lifecycle != "" && in.Lifecycle != schemas.Active
-	switch {
-	case in.TaskID != "":
-		t, problem := s.Task(in.TaskID)
-		switch {
-		case problem != nil:
-			return nil, problem
-		case t != nil:
-			return t, nil
-		case !schemas.PortableID(in.TaskID):
-			return nil, schemas.BadInput("taskId", fmt.Sprintf("%q cannot be a task's id", plain.Cut(in.TaskID, schemas.MaxIDBytes)),
-				fmt.Sprintf("use up to %d letters, digits, '-', '_' and '.', starting with a letter or digit", schemas.MaxIDBytes))
-		case strings.TrimSpace(in.Title) == "":
-			return nil, task.Unknown(s.Facts(), in.TaskID, "give a title to create it")
-		}
-		return task.New(s.Facts(), in.TaskID), nil
-
-	case strings.TrimSpace(in.Title) != "":
-		title := schemas.Gist(in.Title)
-		other := func(t *schemas.Task) bool { return schemas.Gist(t.Title) != title }
-		same := slices.DeleteFunc(s.Catalog.ActiveTasks(), other)
-		if len(same) == 0 && closes {
-			// A closing call that is sent again must find the task that it closed.
-			same = slices.DeleteFunc(s.Catalog.TasksThatAre(in.Lifecycle), other)
-		}
-		if len(same) > 1 {
-			return nil, schemas.BadInput("title", fmt.Sprintf("tasks %s and %s both have it", same[0].ID, same[1].ID), "give the taskId")
-		}
-		return append(same, task.New(s.Facts(), ""))[0], nil
-	}
-
-	if broken := policy.BrokenTasks(s.Facts()); len(broken) > 0 {
-		return nil, schemas.BadInput("taskId", "none was given, and the task that you mean may be a broken one: "+broken[0].Path+": "+broken[0].Cause, "mend that file, or give a taskId")
-	}
-	// Among several, a claim cannot stand for the id of a task to close: sent again, the call would close the next one.
-	if t := task.Unnamed(s.Facts(), env.Agent); t != nil && (!closes || len(s.Catalog.ActiveTaskIDs()) == 1) {
-		return t, nil
-	}
-	if ids := s.Catalog.ActiveTaskIDs(); len(ids) > 0 {
-		return nil, schemas.BadInput("taskId", "none was given, and several tasks are active: "+plain.Some(ids, 5), "give the taskId")
-	}
-	return nil, schemas.BadInput("title", "no task is active", "give a title to create one")
 }
 
 func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.CheckpointInput, out *schemas.CheckpointResult) error {
 	if in.Lifecycle != schemas.Completed {
 		tx.TrustWatcher()
 	}
-	before, err := chooseTask(tx.Snapshot, env, in)
+	before, err := task.ForCheckpoint(tx.Facts(), in.TaskFields, env.Agent)
 	if err != nil {
 		return err
 	}
@@ -143,7 +94,9 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	}
 	after := change.Task
 	out.Filtered, out.Notices = change.Filtered, append(out.Notices, change.Notices...)
-	judgeCheckpoint(tx.Snapshot, env, before, after, in, out)
+	saving := gate.Checkpoint(tx.Facts(), before, after, in.TaskFields, env.Agent)
+	out.Gaps, out.Held = saving.Gaps, saving.Held
+	out.Notices = append(out.Notices, saving.Notices...)
 	out.Claim, err = applyClaim(ctx, env, tx, after, in.Claim)
 	if held, ok := errors.AsType[*schemas.HeldError](err); ok {
 		report(schemas.Conflict, before)
@@ -173,33 +126,8 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	return nil
 }
 
-// judgeCheckpoint completes the task if the call asks for that and the gate allows it, and reports the gaps.
-func judgeCheckpoint(s *store.Snapshot, env Env, before, t *schemas.Task, in schemas.CheckpointInput, out *schemas.CheckpointResult) {
-	var verdict *gate.Verdict
-	if in.Lifecycle != schemas.Completed || t.Lifecycle == schemas.Completed && task.Equal(before, t) {
-		verdict = gate.AfterSave(s.Facts(), t)
-	} else {
-		t.Lifecycle = schemas.Active
-		verdict = gate.Judge(s.Facts(), t, gate.Request{Intent: schemas.Complete, Agent: env.Agent})
-		out.Notices = append(out.Notices, verdict.Warnings...)
-		t.Lifecycle, t.Completion = schemas.Completed, verdict.Completion(strings.TrimSpace(in.Waiver))
-		if out.Held = t.Completion == nil; out.Held {
-			t.Lifecycle = schemas.Active
-		} else {
-			t.Rules = nil
-		}
-		if !out.Held && len(t.Completion.Waived) > 0 {
-			out.Notices = append(out.Notices, "The gaps below were waived, which stays in the record. Tell the user so.")
-		}
-	}
-	var more int
-	if out.Gaps = budget.Prefix(budget.New(schemas.DefaultMaxChars/2), verdict.Gaps(), &more); more > 0 {
-		out.Notices = append(out.Notices, fmt.Sprintf("%d more gaps are not shown; handoff lists them.", more))
-	}
-}
-
 func checkpointText(out schemas.CheckpointResult) string {
-	var p page
+	var p markdown
 	if out.Held {
 		p.line("Not completed: close the gaps below, or get a waiver from the user.")
 	}

@@ -69,55 +69,40 @@ func (env Env) claimant() store.Claimant {
 
 // Claim takes a lease on the named task, on the next one that is ready, or on the one that brief would resume.
 func Claim(ctx context.Context, env Env, in ClaimInput) (result schemas.ClaimResult, err error) {
+	if in.Next {
+		return claimNext(ctx, env, in)
+	}
 	// Looking first keeps a refused request from creating .cairn.
-	if candidates, err := claimable(env.Project.Snapshot(), env.Agent, in); len(candidates) == 0 {
-		return noneReady, err
+	if _, err := task.ToClaim(env.Project.Snapshot().Facts(), in.TaskID, env.Agent); err != nil {
+		return result, err
 	}
 	err = env.Project.Write(ctx, func(tx *store.Tx) error {
-		candidates, err := claimable(tx.Snapshot, env.Agent, in)
-		for _, candidate := range candidates {
-			if in.Next && closedElsewhere(tx.Snapshot, candidate) {
-				continue
-			}
-			if result, err = claimOne(ctx, env, tx, task.Clone(candidate), in); err != nil || !in.Next || result.Status == schemas.ClaimTaken {
-				return err
-			}
+		t, err := task.ToClaim(tx.Facts(), in.TaskID, env.Agent)
+		if err == nil {
+			result, err = claimOne(ctx, env, tx, task.Clone(t), in)
 		}
-		result = noneReady
 		return err
 	})
 	return result, err
 }
 
-var noneReady = schemas.ClaimResult{Status: schemas.ClaimNoneReady, NextAction: "No active task is both ready and unclaimed. `cairn brief` shows who holds each, and what it awaits"}
-
-func claimable(s *store.Snapshot, agent string, in ClaimInput) ([]*schemas.Task, error) {
-	if in.Next {
-		return task.Unclaimed(s.Facts(), agent), nil
+func claimNext(ctx context.Context, env Env, in ClaimInput) (schemas.ClaimResult, error) {
+	result := schemas.ClaimResult{Status: schemas.ClaimNoneReady, NextAction: "No active task is both ready and unclaimed. `cairn brief` shows who holds each, and what it awaits"}
+	if len(task.Unclaimed(env.Project.Snapshot().Facts(), env.Agent)) == 0 {
+		return result, nil
 	}
-	if in.TaskID == "" {
-		if t := task.Unnamed(s.Facts(), agent); t != nil {
-			return []*schemas.Task{t}, nil
+	err := env.Project.Write(ctx, func(tx *store.Tx) error {
+		for t := range task.NextToClaim(tx.Facts(), env.Agent) {
+			// Another worktree may have taken it since the list was made.
+			tried, err := claimOne(ctx, env, tx, task.Clone(t), in)
+			if err != nil || tried.Status == schemas.ClaimTaken {
+				result = tried
+				return err
+			}
 		}
-		return nil, schemas.BadInput("taskId", fmt.Sprintf("%d tasks are active, and none is named", len(s.Catalog.ActiveTaskIDs())), "name one that `cairn brief` lists, or pass --next")
-	}
-	switch t, problem := s.Task(in.TaskID); {
-	case problem != nil:
-		return nil, problem
-	case t == nil && len(s.Team.SiblingVersions(in.TaskID)) > 0:
-		return nil, schemas.BadInput("taskId", fmt.Sprintf("task %q is only in another worktree", in.TaskID), "run `cairn adopt "+plain.ShellWord(in.TaskID)+"` first")
-	case t == nil:
-		return nil, task.Unknown(s.Facts(), in.TaskID, "create it with `cairn checkpoint --title`")
-	case !t.IsActive():
-		return nil, schemas.BadInput("taskId", fmt.Sprintf("task %q is %s", t.ID, t.Lifecycle), "reopen it with `cairn checkpoint --lifecycle active`, or pick another")
-	default:
-		return []*schemas.Task{t}, nil
-	}
-}
-
-// closedElsewhere spares an agent the work that another worktree has finished and not yet merged.
-func closedElsewhere(s *store.Snapshot, t *schemas.Task) bool {
-	return slices.ContainsFunc(s.Team.SiblingVersions(t.ID), func(v schemas.SiblingTask) bool { return !v.Task.IsActive() && v.Task.Revision > t.Revision })
+		return nil
+	})
+	return result, err
 }
 
 func claimOne(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, in ClaimInput) (schemas.ClaimResult, error) {
@@ -142,28 +127,13 @@ func claimOne(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, in Cl
 }
 
 // Release ends the caller's lease on the named task, or its only lease. The task's file need not exist.
-func Release(ctx context.Context, env Env, id string) (schemas.ClaimResult, error) {
-	s := env.Project.Snapshot()
-	var own []string
-	known := false
-	for _, claim := range s.Team.Claims(env.Agent) {
-		known = known || claim.TaskID == id
-		if claim.Mine {
-			own = append(own, claim.TaskID)
-		}
-	}
-	switch t, problem := s.Task(id); {
-	case id == "" && len(own) == 0:
-		return schemas.ClaimResult{Status: schemas.ClaimUnclaimed}, nil
-	case id == "" && len(own) > 1:
-		return schemas.ClaimResult{}, schemas.BadInput("taskId", "you hold several claims", "name one of "+plain.Some(own, 8))
-	case id == "":
-		id = own[0]
-	case !known && t == nil && problem == nil:
-		return schemas.ClaimResult{}, task.Unknown(s.Facts(), id, "see `cairn claim --list`")
-	}
+func Release(ctx context.Context, env Env, name string) (schemas.ClaimResult, error) {
+	id, err := task.ToRelease(env.Project.Snapshot().Facts(), name, env.Agent)
 	result := schemas.ClaimResult{Status: schemas.ClaimUnclaimed, TaskID: id}
-	err := env.Project.Write(ctx, func(tx *store.Tx) error {
+	if id == "" {
+		return result, err
+	}
+	err = env.Project.Write(ctx, func(tx *store.Tx) error {
 		outcome, err := tx.ChangeClaim(ctx, store.ClaimRequest{TaskID: id, Agent: env.claimant(), Action: schemas.ClaimRelease})
 		if held, ok := errors.AsType[*schemas.HeldError](err); ok {
 			result.Status, result.Claim = schemas.ClaimHeld, &held.Claim

@@ -85,12 +85,8 @@ func (d *draft) link(paths, cites []string, taskID string) {
 	if taskID == "" {
 		return
 	}
-	switch source, problem := d.s.Task(taskID); {
-	case problem != nil:
-		d.err = problem
-	case source == nil:
-		d.err = task.Unknown(d.s.Facts(), taskID, "leave taskId out")
-	default:
+	var source *schemas.Task
+	if source, d.err = task.Named(d.s.Facts(), taskID, "leave taskId out"); d.err == nil {
 		d.note.Task, d.note.Revision = source.ID, source.Revision
 	}
 }

@@ -48,7 +48,7 @@ func Handoff(_ context.Context, env Env, in schemas.HandoffInput) (schemas.Hando
 
 // HandoffText is a verdict as Markdown.
 func HandoffText(out schemas.HandoffResult) string {
-	var p page
+	var p markdown
 	p.line("Next action: %s", out.NextAction)
 	p.line("Gate: %s (%s; %s). %s", out.Gate.Status, out.TaskStatus, out.Outcome, out.Gate.Instruction)
 	if t := out.TaskIdentity; t.Title != "" {
@@ -86,7 +86,7 @@ func HandoffText(out schemas.HandoffResult) string {
 	return p.String()
 }
 
-func (p *page) reads(reads []schemas.Read) {
+func (p *markdown) reads(reads []schemas.Read) {
 	if len(reads) > 0 {
 		p.heading("Reads")
 	}
@@ -102,8 +102,8 @@ func (p *page) reads(reads []schemas.Read) {
 }
 
 // basis is what the work rests on.
-func (p *page) basis(out schemas.HandoffResult) {
-	var body page
+func (p *markdown) basis(out schemas.HandoffResult) {
+	var body markdown
 	var questions, removed []string
 	for _, question := range out.Questions {
 		questions = append(questions, plain.Joined(" ", "["+question.ID+"]", question.Text, answers(question.Answers)))
@@ -128,7 +128,7 @@ func (p *page) basis(out schemas.HandoffResult) {
 	}
 }
 
-func (p *page) verification(found *schemas.Verification) {
+func (p *markdown) verification(found *schemas.Verification) {
 	if found == nil || len(found.Proof)+len(found.Changed) == 0 {
 		return
 	}

@@ -3,9 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
-	"slices"
 
-	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
@@ -40,15 +38,18 @@ func (d *draft) supersede(ids []string, asRule bool) {
 		return
 	}
 	for _, given := range ids {
-		ref, _ := knowledge.Address(given)
-		isRule := func() bool { return d.s.Item(ref.ID) != nil }
-		switch {
-		case given == "" || slices.Contains(d.note.Supersedes, ref.ID):
-		case asRule && isRule() || !asRule && d.isNote(ref.ID):
-			d.note.Supersedes = append(d.note.Supersedes, ref.ID)
+		name := schemas.ParseName(given)
+		meant := []schemas.Kind{schemas.KindNote, schemas.KindDeadend}
+		if asRule {
+			meant = []schemas.Kind{schemas.KindRule}
+		}
+		switch found := name.Among(d.exists, meant...); {
+		case given == "":
+		case len(found) > 0:
+			d.note.Supersedes = schemas.Union(d.note.Supersedes, found[0].ID)
 		case asRule:
 			d.refuse("supersedes", fmt.Sprintf("no rule has the id %q", plain.Cut(given, 200)), "with asRule, name the rules that the new one overrides, or leave supersedes out")
-		case isRule():
+		case len(name.Among(d.exists, schemas.KindRule)) > 0:
 			d.refuse("supersedes", fmt.Sprintf("%q is a rule, which a note cannot replace", given), "add asRule to propose a rule that overrides it")
 		default:
 			d.refuse("supersedes", fmt.Sprintf("no note or dead end has the id %q", plain.Cut(given, 200)), "find the id with recall")
@@ -56,11 +57,14 @@ func (d *draft) supersede(ids []string, asRule bool) {
 	}
 }
 
-func (d *draft) isNote(id string) bool {
-	if note, _ := d.s.Note(schemas.KindNote, id); note != nil {
+func (d *draft) exists(ref schemas.Ref) bool {
+	if ref.Kind == schemas.KindRule {
+		return d.s.Item(ref.ID) != nil
+	}
+	if note, _ := d.s.Note(ref.Kind, ref.ID); note != nil {
 		return true
 	}
-	_, known := knowledge.NoteCard(d.s.Facts(), id)
+	_, known := d.s.Catalog.Card(ref) // It may be in another worktree.
 	return known
 }
 
@@ -97,7 +101,7 @@ func (d *draft) putRule(tx *store.Tx) error {
 }
 
 func learnText(out schemas.LearnResult) string {
-	var p page
+	var p markdown
 	if out.Status == schemas.LearnSaved {
 		p.line("Saved as %s.", out.ID)
 	} else {

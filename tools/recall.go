@@ -39,15 +39,11 @@ func Recall(_ context.Context, env Env, in schemas.RecallInput) (out schemas.Rec
 		return out, err
 	}
 	s := env.Project.Snapshot()
-	if in.ID = strings.TrimSpace(in.ID); in.ID != "" {
-		ref, err := knowledge.Address(in.ID)
-		if err != nil {
-			return out, err
-		}
-		if ref.Kind = cmp.Or(ref.Kind, in.Kind); ref.ID != "" {
-			return recallWhole(s, ref, cmp.Or(in.MaxChars, wholeChars))
-		}
-		in.Kind = ref.Kind
+	name := schemas.ParseName(in.ID)
+	in.Kind = cmp.Or(name.Kind, in.Kind)
+	if name.ID != "" {
+		name.Kind = in.Kind
+		return recallWhole(s, name, cmp.Or(in.MaxChars, wholeChars))
 	}
 
 	var filtered []schemas.Filtered
@@ -82,9 +78,13 @@ func checkRecall(in schemas.RecallInput) error {
 	return nil
 }
 
-func recallWhole(s *store.Snapshot, ref schemas.Ref, maxChars int) (out schemas.RecallResult, err error) {
+func recallWhole(s *store.Snapshot, name schemas.Name, maxChars int) (out schemas.RecallResult, err error) {
+	refs := name.Among(func(ref schemas.Ref) bool {
+		_, known := s.Catalog.Card(ref)
+		return known
+	})
 	var needed int
-	if out.Results, needed, err = knowledge.Whole(s.Facts(), ref, maxChars-recallFrame); err != nil {
+	if out.Results, needed, err = knowledge.Whole(s.Facts(), refs, maxChars-recallFrame); err != nil {
 		return out, err
 	}
 	if needed > 0 {
@@ -94,15 +94,19 @@ func recallWhole(s *store.Snapshot, ref schemas.Ref, maxChars int) (out schemas.
 		return out, nil
 	}
 	for _, problem := range s.Catalog.Problems() {
-		if slices.ContainsFunc(schemas.Kinds, func(kind schemas.Kind) bool { return kind.Path(ref.ID) == problem.Path }) {
+		if slices.ContainsFunc(refs, func(ref schemas.Ref) bool { return ref.Kind.Path(ref.ID) == problem.Path }) {
 			return out, &problem
 		}
 	}
-	return out, schemas.BadInput("id", fmt.Sprintf("no %s has the id %q", cmp.Or(ref.Kind, "record"), plain.Cut(ref.ID, 200)), "search for it with query")
+	if strings.HasPrefix(name.ID, "cairn://") {
+		return out, schemas.BadInput("id", fmt.Sprintf("%q names no record", plain.Cut(name.ID, 200)),
+			"give an id, or cairn://knowledge/ID, cairn://deadends/ID, cairn://tasks/ID or cairn://contract/ID; `cairn log ID` has a record's history")
+	}
+	return out, schemas.BadInput("id", fmt.Sprintf("no %s has the id %q", cmp.Or(name.Kind, "record"), plain.Cut(name.ID, 200)), "search for it with query")
 }
 
 func recallText(out schemas.RecallResult) string {
-	var p page
+	var p markdown
 	p.entries("Results", out.Results)
 	if len(out.Results) == 0 {
 		p.line("No results.")

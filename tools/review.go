@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
@@ -38,17 +39,13 @@ const (
 	fieldChars  = 300
 )
 
-// The choices of the form.
-const (
-	choiceApprove = "approve"
-	choiceReject  = "reject"
-	choiceSkip    = "skip"
-)
+// choiceSkip is the choice of the form that changes nothing.
+const choiceSkip = "skip"
 
 // reviewState binds an answer to the project, and to each record as the person saw it.
 type reviewState struct {
 	Project string
-	Shown   []review.Verdict
+	Shown   []review.Choice
 }
 
 func Review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.ReviewResult, error) {
@@ -78,7 +75,7 @@ func Review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.Revie
 		out.Command = "cairn review"
 		for _, ref := range out.Waiting {
 			if len(in.IDs) > 0 {
-				out.Command += " " + plain.ShellWord(review.Name(ref))
+				out.Command += " " + plain.ShellWord(ref.Name())
 			}
 		}
 	}
@@ -88,22 +85,11 @@ func Review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.Revie
 
 // reviewSubjects gives the records that ids name or, with none, all that wait for a verdict.
 func reviewSubjects(s *store.Snapshot, ids []string) (refs []schemas.Ref, err error) {
-	if len(ids) == 0 {
-		for _, place := range review.Pending(s) {
-			if place.Decision == "" {
-				refs = append(refs, place.Ref)
-			}
-		}
+	if len(ids) > 0 {
+		return review.FindAll(s, ids)
 	}
-	named := map[schemas.Ref]bool{}
-	for _, id := range ids {
-		ref, err := review.Find(s, id)
-		if err != nil {
-			return nil, err
-		}
-		if !named[ref] {
-			named[ref], refs = true, append(refs, ref)
-		}
+	for _, place := range queue.ForVerdict(s.Facts()) {
+		refs = append(refs, place.Ref)
 	}
 	return refs, nil
 }
@@ -124,16 +110,18 @@ func reviewQuestion(s *store.Snapshot, refs []schemas.Ref) error {
 		if i > 0 && len(question.Message)+len(text) > formChars {
 			break
 		}
-		choices := []string{choiceSkip, choiceApprove, choiceReject}
-		if shown.Obstacle != "" {
-			choices = []string{choiceSkip, choiceReject}
+		choices := []string{choiceSkip}
+		for _, verb := range []string{schemas.VerbApprove, schemas.VerbReject} {
+			if shown.Offers(verb) {
+				choices = append(choices, verb)
+			}
 		}
 		question.Message += fmt.Sprintf("\n%d. %s", i+1, text)
 		// Some clients run the message's lines together, so the field repeats which text it is about.
 		question.Form.Properties[verdictField(i)] = Choice{Type: "string", Enum: choices,
-			Title: fmt.Sprintf("%d. %s", i+1, plain.Line(review.Name(ref))), Description: plain.Cut(plain.Line(shown.Text), fieldChars)}
+			Title: fmt.Sprintf("%d. %s", i+1, plain.Line(ref.Name())), Description: plain.Cut(plain.Line(shown.Text), fieldChars)}
 		question.Form.Required = append(question.Form.Required, verdictField(i))
-		state.Shown = append(state.Shown, review.Verdict{Ref: ref, ShownDigest: shown.Digest})
+		state.Shown = append(state.Shown, review.Choice{Ref: ref, ShownDigest: shown.Digest})
 	}
 	sealed, err := json.Marshal(state)
 	if err != nil {
@@ -151,10 +139,10 @@ func settleAnswer(ctx context.Context, project *store.Project, answer *Answer) (
 	if json.Unmarshal([]byte(answer.State), &state) != nil || state.Project != schemas.ShortDigest(32, project.Root) {
 		return schemas.ReviewResult{Status: schemas.ReviewChanged}, nil
 	}
-	var verdicts []review.Verdict
+	var verdicts []review.Choice
 	for i, verdict := range state.Shown {
-		if choice := answer.Fields[verdictField(i)]; choice == choiceApprove || choice == choiceReject {
-			verdict.Approve = choice == choiceApprove
+		if choice := answer.Fields[verdictField(i)]; choice == schemas.VerbApprove || choice == schemas.VerbReject {
+			verdict.Approve = choice == schemas.VerbApprove
 			verdicts = append(verdicts, verdict)
 		}
 	}
@@ -189,10 +177,10 @@ func reviewText(out schemas.ReviewResult) string {
 		lines = append(lines, "Command: "+plain.Line(out.Command))
 	}
 	for _, settled := range out.Settled {
-		lines = append(lines, fmt.Sprintf("- %s: %s", plain.Line(review.Name(settled.Ref)), settled.Status))
+		lines = append(lines, fmt.Sprintf("- %s: %s", plain.Line(settled.Name()), settled.Status))
 	}
 	for _, ref := range out.Waiting {
-		lines = append(lines, fmt.Sprintf("- %s: waiting", plain.Line(review.Name(ref))))
+		lines = append(lines, fmt.Sprintf("- %s: waiting", plain.Line(ref.Name())))
 	}
 	if out.More > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", out.More))

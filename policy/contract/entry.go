@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -39,4 +40,30 @@ func (s Selection) For(client string) []Rule {
 	return slices.DeleteFunc(slices.Clone(s.Rules), func(rule Rule) bool {
 		return slices.Contains(rule.LoadedBy, client) && len(rule.Drifted) == 0 && !rule.renamed
 	})
+}
+
+// Sources gives the text of project files.
+type Sources interface {
+	Content(path string) ([]byte, error)
+}
+
+// LoadedBy gives the clients that an approval spares the rule's text. They read its sources, so once the
+// text has a line that those lack, they must be sent it. A line with the mark of a redaction cannot be compared.
+func LoadedBy(files Sources, item *schemas.Item, redacted string) []string {
+	if len(item.LoadedBy) == 0 {
+		return nil
+	}
+	var sources strings.Builder
+	for _, source := range item.Sources {
+		text, _ := files.Content(citeref.Path(source)) // One that cannot be read holds no line.
+		sources.Write(text)
+	}
+	for line := range strings.Lines(item.Text) {
+		line = strings.TrimSpace(line)
+		headings := strings.HasPrefix(line, "(") && strings.HasSuffix(line, ")") // An import says which headings the text stood under.
+		if !headings && !strings.Contains(line, redacted) && !strings.Contains(sources.String(), line) {
+			return nil
+		}
+	}
+	return item.LoadedBy
 }

@@ -19,7 +19,7 @@ func overrides(contract *schemas.Contract, approved []*schemas.Item) (overriders
 			continue
 		}
 		for _, id := range item.Overrides {
-			if target := contract.Item(id); target != nil && target.Standing == schemas.Approved {
+			if target := contract.Named(id); target != nil && target.Standing == schemas.Approved {
 				if cause := overrideFault(item, target); cause != "" {
 					invalid = append(invalid, badOverride(item, cause))
 				}
@@ -43,7 +43,7 @@ func overridden(contract *schemas.Contract, item *schemas.Item) []*schemas.Item 
 	seen := map[*schemas.Item]bool{}
 	for queue := []*schemas.Item{item}; len(queue) > 0; queue = queue[1:] {
 		for _, id := range queue[0].Overrides {
-			target := contract.Item(id)
+			target := contract.Named(id)
 			if target == nil || seen[target] || overrideFault(queue[0], target) != "" {
 				continue
 			}

@@ -61,9 +61,9 @@ func withdrawn(contract *schemas.Contract, pins []schemas.RulePin, places []glob
 	var found []Unsettled
 	for _, pin := range pins {
 		item := contract.Item(pin.ID)
-		if settled(item) || !scope.Reaches(pin.Paths, places...) ||
+		if hasVerdict(item) || !scope.Reaches(pin.Paths, places...) ||
 			slices.ContainsFunc(known, func(u Unsettled) bool { return u.ID == pin.ID && u.Code == codeEdited }) ||
-			slices.ContainsFunc(contract.Broken, func(broken schemas.BrokenItem) bool { return broken.ID == pin.ID }) {
+			contract.Problem(pin.ID) != nil {
 			continue
 		}
 		if item != nil {
@@ -77,8 +77,8 @@ func withdrawn(contract *schemas.Contract, pins []schemas.RulePin, places []glob
 	return found
 }
 
-// settled reports whether a person gave a verdict on the item as it now stands.
-func settled(item *schemas.Item) bool {
+// hasVerdict reports whether a person gave a verdict on the item as it now stands.
+func hasVerdict(item *schemas.Item) bool {
 	return item != nil && item.Approval != nil && item.Standing != schemas.Edited
 }
 
@@ -93,7 +93,7 @@ type Pinner interface {
 // the finishing gate also looks at files that the task never declared.
 func Pins(r Pinner, t *schemas.Task) []schemas.RulePin {
 	contract, places := r.Contract(), scope.Places(r, t.ScopePaths())
-	pins := slices.DeleteFunc(slices.Clone(t.Rules), func(pin schemas.RulePin) bool { return settled(contract.Item(pin.ID)) })
+	pins := slices.DeleteFunc(slices.Clone(t.Rules), func(pin schemas.RulePin) bool { return hasVerdict(contract.Item(pin.ID)) })
 	for _, item := range contract.Items {
 		switch {
 		case item.Standing == schemas.Approved && (item.Kind == schemas.ItemCheck || scope.Reaches(item.Paths, places...)):

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/matrix"
@@ -38,14 +37,16 @@ func (v *Verdict) findChanges() {
 	}
 }
 
-// Checks are the approved checks that the task must pass to finish.
-func Checks(r Reader, t *schemas.Task) []*schemas.Item {
+// Checks chooses the cases that the task must pass to finish.
+func Checks(r Reader, plan *matrix.Plan, t *schemas.Task) matrix.Choice {
 	v := &Verdict{r: r, Task: t}
 	v.findChanges()
-	return v.checks()
+	return v.checks(plan)
 }
 
-func (v *Verdict) checks() []*schemas.Item { return contract.Select(v.r, v.written, nil).Checks() }
+func (v *Verdict) checks(plan *matrix.Plan) matrix.Choice {
+	return plan.ForChanges(contract.Select(v.r, v.written, nil).Checks(), scope.Places(v.r, v.written), v.r.Settings())
+}
 
 func finishing(v *Verdict) {
 	if v.Request.Intent != schemas.Complete {
@@ -55,7 +56,9 @@ func finishing(v *Verdict) {
 		id := schemas.EntryID(text)
 		v.hold(schemas.NeedsEvidence, "pending", fmt.Sprintf("work is pending: %q", text), fmt.Sprintf("do it, then checkpoint with completed: [%q]", id), id)
 	}
-	proof := matrix.Finish(v.r, v.checks())
+	// The rule on governance holds for the checks that are withheld.
+	judge := matrix.NewJudge(v.r)
+	proof := judge.Finish(v.checks(judge.Plan))
 	for _, unproven := range proof.Unproven {
 		v.hold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, "run `"+unproven.Command+"`", unproven.Case)
 	}
@@ -66,24 +69,4 @@ func finishing(v *Verdict) {
 	if outside := v.Verification.OutsideTargets; len(outside) > 0 {
 		v.Warnings = append(v.Warnings, "Changed outside the write targets: "+plain.Some(outside, 5)+".")
 	}
-}
-
-// maxChangedKept keeps a sweeping change from pushing the record past its limit; git has the rest.
-const maxChangedKept = 500
-
-// Completion is what the task's record keeps of this verdict, or nil if the gate holds and nothing waives it.
-func (v *Verdict) Completion(waiver string) *schemas.Completion {
-	changed := v.Verification.Changed
-	completion := &schemas.Completion{
-		At: v.r.Now(), Changed: slices.Clone(changed[:min(len(changed), maxChangedKept)]),
-		Proof: v.Verification.Proof, Unverified: v.Verification.Unverified,
-		Waiver: waiver, Waived: v.Gaps(),
-	}
-	if len(completion.Waived) > 0 && waiver == "" {
-		return nil
-	}
-	for i := range completion.Waived {
-		completion.Waived[i].Fix = ""
-	}
-	return completion
 }

@@ -35,38 +35,33 @@ type rule func(*Verdict)
 
 // A new rule goes into one of these lists.
 var (
-	// soundness finds what makes a record unusable, whatever its lifecycle.
-	soundness = []rule{projectFile, escapingPaths}
-	// standing finds what holds a task for everyone.
-	standing = []rule{governance, dependencies, outsideWork, claims, evidence, decisions, transfer}
-	// readiness finds what one consumer lacks before it starts, or before it finishes.
-	readiness = []rule{declaredScope, declaredRequirements, writeTargets, reads, finishing, overlaps}
+	// recordRules finds what makes a record unusable, whatever its lifecycle.
+	recordRules = []rule{projectFile, escapingPaths}
+	// taskRules finds what holds a task for everyone.
+	taskRules = []rule{governance, dependencies, outsideWork, claims, evidence, decisions, transfer}
+	// consumerRules finds what one consumer lacks before it starts, or before it finishes.
+	consumerRules = []rule{declaredScope, declaredRequirements, writeTargets, reads, finishing, overlaps}
 )
 
 // Judge applies every rule to a task.
 func Judge(r Reader, t *schemas.Task, request Request) *Verdict {
-	return judge(r, t, request, standing, readiness)
+	return judge(r, t, request, taskRules, consumerRules)
 }
 
 // Glance finds what would hold any agent that set out to implement the task.
 // It leaves out reads and the task's completeness, so it can never say ready.
 func Glance(r Reader, t *schemas.Task, agent string) *Verdict {
-	return judge(r, t, Request{Intent: schemas.Implement, Agent: agent}, standing)
-}
-
-// AfterSave finds what the writer of a checkpoint should hear of at once.
-func AfterSave(r Reader, t *schemas.Task) *Verdict {
-	return judge(r, t, Request{Intent: schemas.Implement}, []rule{evidence, transfer})
+	return judge(r, t, Request{Intent: schemas.Implement, Agent: agent}, taskRules)
 }
 
 func judge(r Reader, t *schemas.Task, request Request, lists ...[]rule) *Verdict {
 	v := &Verdict{r: r, Task: t, Request: request, paths: t.ScopePaths()}
-	rules := soundness
+	rules := recordRules
 	if t.IsActive() {
 		if request.Intent == schemas.Complete {
 			v.findChanges()
 		}
-		rules = slices.Concat(soundness, slices.Concat(lists...))
+		rules = slices.Concat(recordRules, slices.Concat(lists...))
 	}
 	for _, apply := range rules {
 		apply(v)

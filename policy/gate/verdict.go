@@ -98,7 +98,7 @@ func (v *Verdict) Status() (schemas.TaskStatus, schemas.Outcome) {
 		schemas.NeedsEvidence:   schemas.OutcomeNeedsAgent,
 		schemas.NeedsDecision:   schemas.OutcomeHumanCheckpoint,
 	}[status]
-	if status == schemas.NeedsEvidence && searchedInVain(holds) {
+	if status == schemas.NeedsEvidence && allInvestigated(holds) {
 		outcome = schemas.OutcomeNeedsHuman
 	}
 	return status, cmp.Or(v.actor, outcome)
@@ -116,8 +116,8 @@ func (v *Verdict) clearStatus() schemas.TaskStatus {
 	return schemas.ReadyForReadOnly
 }
 
-// searchedInVain reports whether an agent has looked into every gap of evidence that takes more than reading.
-func searchedInVain(holds []hold) bool {
+// allInvestigated reports whether an agent has looked into every gap of evidence that takes more than reading.
+func allInvestigated(holds []hold) bool {
 	holds = slices.DeleteFunc(holds, func(held hold) bool { return held.status != schemas.NeedsEvidence || held.routine })
 	return len(holds) > 0 && !slices.ContainsFunc(holds, func(held hold) bool { return held.Investigated == "" })
 }

@@ -21,7 +21,7 @@ type Reader interface {
 // Of gives the gravest thing that is wrong with the project, or clean.
 func Of(r Reader) schemas.Health {
 	setup := r.Setup()
-	health := verdict(r, setup)
+	health := gravest(r, setup)
 	health.Contract, health.Private = contractState(r.Contract()), setup.Private
 	return health
 }
@@ -44,7 +44,7 @@ func Faults(r Reader) []schemas.Problem {
 	return faults
 }
 
-func verdict(r Reader, setup schemas.Setup) schemas.Health {
+func gravest(r Reader, setup schemas.Setup) schemas.Health {
 	say := func(status, detail, fix string) schemas.Health {
 		return schemas.Health{Status: status, Detail: plain.Cut(detail, 200), Fix: fix}
 	}

@@ -59,7 +59,7 @@ func Restated(files Citer, first, again *schemas.Note) (merged *schemas.Note, ch
 
 // Fate says what became of a note that is superseded.
 func Fate(r Reader, id string) string {
-	if later := heirs(r, id); len(later) > 0 {
+	if later := shownSuccessors(r, id); len(later) > 0 {
 		return "replaced by " + names(later)
 	}
 	return "marked as superseded"

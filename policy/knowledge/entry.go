@@ -46,7 +46,7 @@ func listingOf(r Reader, card schemas.Card) (listing, bool) {
 	if note == nil || card.Status == schemas.Superseded {
 		return listing{}, false
 	}
-	card.Status, card.Supersedes = note.OwnStatus(), note.Supersedes
+	card.Status, card.Supersedes = note.OwnStatus(), note.SupersededIDs()
 	if card.Worktree != "" && slices.ContainsFunc(r.Successors(card.ID), func(next schemas.Card) bool { return Replaces(next, card) }) {
 		return listing{}, false
 	}
@@ -55,7 +55,7 @@ func listingOf(r Reader, card schemas.Card) (listing, bool) {
 
 // EntryOf is a note of this worktree as a reply shows it, whatever its status.
 func EntryOf(r Reader, note *schemas.Note) schemas.Entry {
-	card := schemas.Card{Ref: schemas.Ref{Kind: note.Kind, ID: note.ID}, Status: note.OwnStatus(), Supersedes: note.Supersedes}
+	card := schemas.Card{Ref: schemas.Ref{Kind: note.Kind, ID: note.ID}, Status: note.OwnStatus(), Supersedes: note.SupersededIDs()}
 	if known, ok := r.Card(card.Ref); ok && known.Status == schemas.Superseded {
 		card.Status = schemas.Superseded
 	}
@@ -88,7 +88,7 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 
 	var later []schemas.Card
 	if !l.Unchallenged {
-		later = heirs(r, l.ID)
+		later = shownSuccessors(r, l.ID)
 	}
 	if l.Status == schemas.Superseded || l.Status == schemas.Rejected {
 		if len(later) > 0 {
@@ -96,7 +96,7 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 		}
 		return entry, nil
 	}
-	earlier := survivors(r, l.Card)
+	earlier := shownPredecessors(r, l.Card)
 	if len(later) > 0 {
 		addRemark(&entry, "disputed by "+names(later)+", until a person reviews it")
 	}
@@ -106,8 +106,8 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 	return entry, append(later, earlier...)
 }
 
-// heirs are the shown notes that supersede an id, directly or through notes that were superseded in turn.
-func heirs(r Reader, id string) []schemas.Card {
+// shownSuccessors are the shown notes that supersede an id, directly or through notes that were superseded in turn.
+func shownSuccessors(r Reader, id string) []schemas.Card {
 	var found []schemas.Card
 	for line, next := []string{id}, 0; next < len(line); next++ {
 		for _, card := range r.Successors(line[next]) {
@@ -124,8 +124,8 @@ func heirs(r Reader, id string) []schemas.Card {
 	return found
 }
 
-// survivors are the notes that a note supersedes, directly or not, and that are shown all the same.
-func survivors(r Reader, card schemas.Card) []schemas.Card {
+// shownPredecessors are the notes that a note supersedes, directly or not, and that are shown all the same.
+func shownPredecessors(r Reader, card schemas.Card) []schemas.Card {
 	var found []schemas.Card
 	seen := map[string]bool{card.ID: true}
 	for pending := slices.Clone(card.Supersedes); len(pending) > 0; pending = pending[1:] {

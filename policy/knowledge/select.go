@@ -29,8 +29,8 @@ const (
 // For gives what applies to the paths or matches the query; with neither, project-wide and recent notes.
 // With a task, it also gives what was learnt in it, or is about its title and next action.
 func For(r Reader, task *schemas.Task, paths []string, query string, room *budget.Budget) Selection {
-	w := want{r: r, task: task, paths: paths, query: query, limit: max(room.Left(), 0)/smallestEntry + 1}
-	notes, deadends := w.shelf(schemas.KindNote), w.shelf(schemas.KindDeadend)
+	w := request{r: r, task: task, paths: paths, query: query, limit: max(room.Left(), 0)/smallestEntry + 1}
+	notes, deadends := w.lineUp(schemas.KindNote), w.lineUp(schemas.KindDeadend)
 	// Dead ends are fewer, and cost more to miss, so they have first call on a third.
 	room.Share(room.Left()/3, deadends.fill)
 	notes.fill(room)
@@ -40,7 +40,7 @@ func For(r Reader, task *schemas.Task, paths []string, query string, room *budge
 	return Selection{notes.shown, deadends.shown, notes.left(), deadends.left()}
 }
 
-type want struct {
+type request struct {
 	r     Reader
 	task  *schemas.Task
 	paths []string
@@ -48,9 +48,9 @@ type want struct {
 	limit int
 }
 
-// shelf lines up one kind: what is relevant, verified before unreviewed, and then the background.
-func (w want) shelf(kind schemas.Kind) *shelf {
-	r, s := w.r, &shelf{r: w.r, query: w.query, seen: map[schemas.Ref]bool{}}
+// lineUp lines up one kind: what is relevant, verified before unreviewed, and then the background.
+func (w request) lineUp(kind schemas.Kind) *lineup {
+	r, s := w.r, &lineup{r: w.r, query: w.query, seen: map[schemas.Ref]bool{}}
 	all := schemas.Query{Kinds: []schemas.Kind{kind}, Statuses: shownStatuses(r), Siblings: true, Limit: w.limit}
 	var inScope, learnt schemas.Found
 	var matches, matchesInScope []schemas.Card
@@ -135,8 +135,8 @@ func distinct(lists ...[]schemas.Card) []schemas.Card {
 	})
 }
 
-// A shelf shows the notes of one kind in order. It reads a note, and judges its cites, only when its turn comes.
-type shelf struct {
+// A lineup shows the notes of one kind in order. It reads a note, and judges its cites, only when its turn comes.
+type lineup struct {
 	r     Reader
 	query string
 	queue []schemas.Card
@@ -148,10 +148,10 @@ type shelf struct {
 	shown []schemas.Entry
 }
 
-func (s *shelf) left() int { return max(s.total-len(s.shown), 0) }
+func (s *lineup) left() int { return max(s.total-len(s.shown), 0) }
 
 // fill shows the notes that are not stale, until one does not fit.
-func (s *shelf) fill(room *budget.Budget) {
+func (s *lineup) fill(room *budget.Budget) {
 	for s.next != nil || s.advance() {
 		if !s.show(*s.next, room) {
 			return
@@ -160,7 +160,7 @@ func (s *shelf) fill(room *budget.Budget) {
 	}
 }
 
-func (s *shelf) fillStale(room *budget.Budget) {
+func (s *lineup) fillStale(room *budget.Budget) {
 	for _, entry := range s.stale {
 		if s.next != nil || !s.show(entry, room) {
 			return
@@ -169,7 +169,7 @@ func (s *shelf) fillStale(room *budget.Budget) {
 }
 
 // show cuts the first entry to fit, so that a small budget still gives the best note.
-func (s *shelf) show(entry schemas.Entry, room *budget.Budget) bool {
+func (s *lineup) show(entry schemas.Entry, room *budget.Budget) bool {
 	if len(s.shown) == 0 && room.Left() >= 3*smallestEntry {
 		entry = fit(entry, s.query, room.Left())
 	}
@@ -180,7 +180,7 @@ func (s *shelf) show(entry schemas.Entry, room *budget.Budget) bool {
 	return fits
 }
 
-func (s *shelf) advance() bool {
+func (s *lineup) advance() bool {
 	for len(s.queue) > 0 {
 		card := s.queue[0]
 		s.queue = s.queue[1:]

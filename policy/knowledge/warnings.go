@@ -83,3 +83,18 @@ func staleLast(entries []schemas.Entry) {
 	}
 	slices.SortStableFunc(entries, func(a, b schemas.Entry) int { return cmp.Compare(rank(a), rank(b)) })
 }
+
+// AfterRuns finds the recorded attempts that ended in the same errors as these runs.
+func AfterRuns(r Reader, results []schemas.RunResult) (entries []schemas.Entry) {
+	for _, result := range results {
+		if result.Met || result.Output+result.Stderr == "" || result.Reason == schemas.ReasonCancelled {
+			continue
+		}
+		for _, entry := range Warnings(r, nil, result.Output+"\n"+result.Stderr) {
+			if !slices.ContainsFunc(entries, func(known schemas.Entry) bool { return known.ID == entry.ID }) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}

@@ -2,7 +2,6 @@ package knowledge
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -11,34 +10,11 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 )
 
-// Address reads an id, a cairn:// URI or the path of a record's file. The id is empty for a whole folder.
-func Address(given string) (schemas.Ref, error) {
-	rest, isURI := strings.CutPrefix(given, "cairn://")
-	if !isURI {
-		if ref, ok := schemas.RefOf(strings.TrimPrefix(given, schemas.Folder+"/")); ok {
-			return ref, nil
-		}
-		return schemas.Ref{ID: given}, nil
-	}
-	rest, _, _ = strings.Cut(rest, "?")
-	folder, escaped, _ := strings.Cut(strings.TrimSuffix(rest, "/"), "/")
-	id, err := url.PathUnescape(escaped)
-	at := slices.IndexFunc(schemas.Kinds, func(kind schemas.Kind) bool { return kind.Dir() == folder })
-	if at < 0 || err != nil || strings.Contains(escaped, "/") {
-		return schemas.Ref{}, schemas.BadInput("id", fmt.Sprintf("%q names no record", plain.Cut(given, 200)),
-			"give an id, or cairn://knowledge/ID, cairn://deadends/ID, cairn://tasks/ID or cairn://contract/ID; `cairn log ID` has a record's history")
-	}
-	return schemas.Ref{Kind: schemas.Kinds[at], ID: id}, nil
-}
-
-// Whole gives the records that have an id, whatever their status; mostly there is one. It
+// Whole gives records whatever their status; mostly there is one. It
 // cuts them only to fit the room, and then gives the room that they need.
-func Whole(r Reader, ref schemas.Ref, room int) (entries []schemas.Entry, needed int, err error) {
-	for _, kind := range schemas.Kinds {
-		if ref.Kind != "" && ref.Kind != kind {
-			continue
-		}
-		card, known := r.Card(schemas.Ref{Kind: kind, ID: ref.ID})
+func Whole(r Reader, refs []schemas.Ref, room int) (entries []schemas.Entry, needed int, err error) {
+	for _, ref := range refs {
+		card, known := r.Card(ref)
 		if !known {
 			continue
 		}

@@ -15,8 +15,8 @@ const (
 	StrictCoverage = "strict"
 )
 
-// Verdict is what the finishing gate learns of the checks.
-type Verdict struct {
+// Findings is what the finishing gate learns of the checks.
+type Findings struct {
 	Proof    []schemas.Proof
 	Unproven []Unproven
 	// Applied counts the cases that were asked for. With none, the work is unverified.
@@ -31,25 +31,19 @@ type Unproven struct {
 	Command string
 }
 
-// Finish judges the approved checks that are in a task's scope.
-func Finish(r Reader, checks []*schemas.Item) Verdict {
-	judge, strict := NewJudge(r), r.Settings().Coverage == StrictCoverage
-	var verdict Verdict
-	for _, check := range checks {
-		for _, node := range judge.Of(check) {
-			if !Asked(node, strict) {
-				continue
-			}
-			verdict.Applied++
-			standing := judge.Standing(node)
-			if gap := gapOf(standing, strict); gap != nil {
-				verdict.Unproven = append(verdict.Unproven, *gap)
-			} else {
-				verdict.Proof = append(verdict.Proof, proofOf(standing, r.Platform()))
-			}
+// Finish judges the cases that a task must pass.
+func (j *Judge) Finish(choice Choice) Findings {
+	strict := j.reader.Settings().Coverage == StrictCoverage
+	findings := Findings{Applied: len(choice.Nodes)}
+	for _, node := range choice.Nodes {
+		assessment := j.Assess(node)
+		if gap := gapOf(assessment, strict); gap != nil {
+			findings.Unproven = append(findings.Unproven, *gap)
+		} else {
+			findings.Proof = append(findings.Proof, proofOf(assessment, j.platform))
 		}
 	}
-	return verdict
+	return findings
 }
 
 // Asked reports whether a coverage policy wants the case proven.
@@ -57,7 +51,7 @@ func Asked(node *Node, strict bool) bool {
 	return strict || node.Required() && (!node.Elsewhere || node.Fault != "")
 }
 
-func gapOf(s *Standing, strict bool) *Unproven {
+func gapOf(s *Assessment, strict bool) *Unproven {
 	code, detail, command := s.State, s.Detail, RunCommand(s.Name)
 	switch {
 	case s.State == OtherMachine:
@@ -71,7 +65,7 @@ func gapOf(s *Standing, strict bool) *Unproven {
 	return &Unproven{Case: s.Name, Code: code, Detail: "check " + s.Name + ": " + detail, Command: command}
 }
 
-func proofOf(s *Standing, platform string) schemas.Proof {
+func proofOf(s *Assessment, platform string) schemas.Proof {
 	return schemas.Proof{
 		Case: s.Name, Outcome: s.Latest.Outcome, Inputs: s.Latest.Inputs, Evidence: s.Latest.Evidence,
 		At: s.Latest.At.UTC().Format(time.RFC3339), Origin: s.Latest.Origin, NotCompared: s.NotCompared(platform), Flaky: s.Flaky,
@@ -79,7 +73,7 @@ func proofOf(s *Standing, platform string) schemas.Proof {
 }
 
 // NotCompared is what the standing took on trust, when it is read on this platform.
-func (s *Standing) NotCompared(platform string) []string {
+func (s *Assessment) NotCompared(platform string) []string {
 	parts := slices.Clone(NotCompared)
 	if !s.Declared() {
 		parts = append(parts, "files that git ignores")

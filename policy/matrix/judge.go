@@ -46,8 +46,8 @@ var (
 	NotCompared = []string{"executable", "environment"}
 )
 
-// Standing is a case judged against the present files.
-type Standing struct {
+// Assessment is a case judged against the present files.
+type Assessment struct {
 	*Node
 	State  string
 	Detail string
@@ -67,40 +67,40 @@ type Standing struct {
 // Judge judges cases, each once.
 type Judge struct {
 	*Plan
-	reader    Reader
-	standings map[*Node]*Standing
-	selected  map[string]schemas.Selected
+	reader      Reader
+	assessments map[*Node]*Assessment
+	selected    map[string]schemas.Selected
 }
 
 // NewJudge starts from the reader's contract.
 func NewJudge(reader Reader) *Judge {
-	return &Judge{NewPlan(reader.Contract(), reader.Platform()), reader, map[*Node]*Standing{}, map[string]schemas.Selected{}}
+	return &Judge{NewPlan(reader.Contract(), reader.Platform()), reader, map[*Node]*Assessment{}, map[string]schemas.Selected{}}
 }
 
-// Standing says where a case stands.
-func (j *Judge) Standing(node *Node) *Standing {
-	standing, judged := j.standings[node]
+// Assess says where a case stands.
+func (j *Judge) Assess(node *Node) *Assessment {
+	assessment, judged := j.assessments[node]
 	if !judged {
-		standing = &Standing{Node: node}
-		standing.State, standing.Detail = j.judge(standing)
-		if node.Elsewhere && standing.Latest == nil && standing.State != Invalid {
-			standing.State, standing.Detail = OtherMachine, "it runs only on "+strings.Join(node.Platforms, ", ")
+		assessment = &Assessment{Node: node}
+		assessment.State, assessment.Detail = j.judge(assessment)
+		if node.Elsewhere && assessment.Latest == nil && assessment.State != Invalid {
+			assessment.State, assessment.Detail = OtherMachine, "it runs only on "+strings.Join(node.Platforms, ", ")
 		}
-		j.standings[node] = standing
+		j.assessments[node] = assessment
 	}
-	return standing
+	return assessment
 }
 
 // Forget drops a judgement that a new observation has overtaken. Its dependents must not have been judged yet.
-func (j *Judge) Forget(node *Node) { delete(j.standings, node) }
+func (j *Judge) Forget(node *Node) { delete(j.assessments, node) }
 
-func (j *Judge) judge(s *Standing) (state, detail string) {
+func (j *Judge) judge(s *Assessment) (state, detail string) {
 	if s.Fault != "" {
 		return Invalid, s.Fault
 	}
 	s.Provided = map[string]schemas.Provided{}
 	for _, edge := range s.Providers {
-		provider := j.Standing(edge.Node)
+		provider := j.Assess(edge.Node)
 		result := schemas.Provided{Outcome: schemas.Unavailable}
 		switch {
 		case provider.Elsewhere && !s.Elsewhere:
@@ -132,6 +132,9 @@ func (j *Judge) judge(s *Standing) (state, detail string) {
 
 	s.Latest, s.Flaky = &observations[len(observations)-1], bothOutcomes(observations)
 	switch {
+	case s.Latest.Met && !j.outputsStand(s):
+		s.Latest, s.unknown = nil, true
+		return Stale, outputsMoved
 	case s.Latest.Met:
 		return Proven, "it met its expectation on the present files" + From(s.Latest.Origin)
 	case s.Latest.Outcome == schemas.Unavailable:
@@ -139,6 +142,17 @@ func (j *Judge) judge(s *Standing) (state, detail string) {
 	default:
 		return Unmet, "it failed on the present files: " + s.Latest.Detail + From(s.Latest.Origin)
 	}
+}
+
+const outputsMoved = "its declared outputs are missing or changed"
+
+// outputsStand reports whether the case's outputs are as its latest run left them.
+func (j *Judge) outputsStand(s *Assessment) bool {
+	if len(s.Outputs) == 0 {
+		return true
+	}
+	now, _ := j.selection(s.OutputFiles()) // With one missing the digest is empty, as a run records it.
+	return now.Digest == s.Latest.Outputs
 }
 
 func (j *Judge) selection(selection schemas.Selection) (schemas.Selected, error) {
@@ -154,7 +168,7 @@ func (j *Judge) selection(selection schemas.Selection) (schemas.Selected, error)
 	return files, err
 }
 
-func (j *Judge) explainAbsence(s *Standing, files schemas.Selected) (state, detail string) {
+func (j *Judge) explainAbsence(s *Assessment, files schemas.Selected) (state, detail string) {
 	runs := j.reader.Runs(s.Name)
 	if len(runs) == 0 {
 		return NeverRun, "it has not been run"
@@ -212,4 +226,21 @@ func bothOutcomes(observations []schemas.Observation) bool {
 		return slices.ContainsFunc(observations, func(o schemas.Observation) bool { return o.Outcome == outcome })
 	}
 	return has(schemas.Passed) && has(schemas.Failed)
+}
+
+// Worst gives the case that speaks for several: they are proven only if each that can run here is.
+func (j *Judge) Worst(nodes []*Node) *Assessment {
+	gravity := func(node *Node) int {
+		switch j.Assess(node).State {
+		case OtherMachine:
+			return 0
+		case Proven:
+			return 1
+		case Unmet:
+			return 3
+		default:
+			return 2
+		}
+	}
+	return j.Assess(slices.MaxFunc(nodes, func(a, b *Node) int { return gravity(a) - gravity(b) }))
 }

@@ -22,6 +22,9 @@ func Markdown(report schemas.Matrix) string {
 	if len(report.Unapproved) > 0 {
 		line("Not approved, so neither run nor counted: %s.\n", cells(report.Unapproved...))
 	}
+	for _, why := range report.Withheld {
+		line("Cannot run: %s.\n", cells(why))
+	}
 	if len(report.Cases) > 0 {
 		line("| Case | Command | Expects | Required | State | Detail | Evidence | Replay key |\n|---|---|---|---|---|---|---|---|")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // Node is a case with its place among the others.
@@ -89,11 +90,18 @@ type UnapprovedError struct{ *schemas.InputError }
 
 func (e *UnapprovedError) Unwrap() error { return e.InputError }
 
+// split reads id or id@target, where the id is any form of the check's name.
 func (p *Plan) split(name string) (id, target string) {
-	if at := strings.LastIndexByte(name, '@'); at > 0 && p.contract.Item(name) == nil {
-		return name[:at], name[at+1:]
+	if at := strings.LastIndexByte(name, '@'); at > 0 && p.contract.Named(name) == nil {
+		return p.contract.IDOf(name[:at]), name[at+1:]
 	}
-	return name, ""
+	return p.contract.IDOf(name), ""
+}
+
+// CaseName gives id or id@target for a name in any form.
+func (p *Plan) CaseName(name string) string {
+	id, target := p.split(name)
+	return plain.Joined("@", id, target)
 }
 
 func (p *Plan) find(name string) ([]*Node, *schemas.InputError) {
@@ -119,8 +127,8 @@ func (p *Plan) refusal(id string, item *schemas.Item) *schemas.InputError {
 	const ask = "ask the owner to review it with `cairn approve`"
 	switch {
 	case item == nil:
-		if at := slices.IndexFunc(p.contract.Broken, func(broken schemas.BrokenItem) bool { return broken.ID == id }); at >= 0 {
-			return refuse("cannot be read: "+p.contract.Broken[at].Problem.Cause, "mend its file in .cairn/contract")
+		if problem := p.contract.Problem(id); problem != nil {
+			return refuse("cannot be read: "+problem.Cause, "mend its file in .cairn/contract")
 		}
 		return refuse("does not exist", "`cairn check --report md` lists the checks")
 	case item.Kind != schemas.ItemCheck:

@@ -10,24 +10,24 @@ import (
 // Report judges the whole matrix.
 func Report(r Reader) schemas.Matrix {
 	judge := NewJudge(r)
-	return judge.Report(judge.All())
+	return judge.Report(judge.Everything())
 }
 
 // Report judges some cases and their providers.
-func (j *Judge) Report(nodes []*Node) schemas.Matrix {
+func (j *Judge) Report(choice Choice) schemas.Matrix {
 	report := schemas.Matrix{
 		Coverage: cmp.Or(j.reader.Settings().Coverage, DefaultCoverage), NotCompared: NotCompared,
-		Cases: []schemas.MatrixCase{}, Schedule: []schemas.Batch{}, Unapproved: Unapproved(j.contract),
+		Cases: []schemas.MatrixCase{}, Schedule: []schemas.Batch{}, Unapproved: Unapproved(j.contract), Withheld: choice.Withheld,
 		History: schemas.MatrixHistory{Added: []string{}, Removed: j.removed(), Regressed: []string{}, Recovered: []string{}, Flaky: []string{}},
 	}
 	strict := report.Coverage == StrictCoverage
-	var standings []*Standing
-	for _, node := range Schedule(nodes) {
-		standing, runs := j.Standing(node), j.reader.Runs(node.Name)
-		standings = append(standings, standing)
-		report.Cases = append(report.Cases, rowOf(standing, strict))
+	var assessments []*Assessment
+	for _, node := range Schedule(choice.Nodes) {
+		assessment, runs := j.Assess(node), j.reader.Runs(node.Name)
+		assessments = append(assessments, assessment)
+		report.Cases = append(report.Cases, rowOf(assessment, strict))
 		report.Hints = append(report.Hints, Hints(node.Case)...)
-		addTrend(&report.History, standing, runs)
+		addTrend(&report.History, assessment, runs)
 		if !node.Elsewhere {
 			for len(report.Schedule) <= node.depth {
 				report.Schedule = append(report.Schedule, schemas.Batch{Cases: []string{}})
@@ -37,7 +37,10 @@ func (j *Judge) Report(nodes []*Node) schemas.Matrix {
 			report.EstimatedMs += estimate
 		}
 	}
-	report.Invariants = invariants(standings, strict)
+	report.Invariants = invariants(assessments, strict)
+	report.Invariants = append(report.Invariants, schemas.Invariant{
+		ID: "approved", Text: "No check is unreadable, or was edited after its approval", Holds: len(choice.Withheld) == 0,
+	})
 	report.Ready = !slices.ContainsFunc(report.Invariants, func(invariant schemas.Invariant) bool { return !invariant.Holds })
 	return report
 }
@@ -53,7 +56,7 @@ func Unapproved(contract *schemas.Contract) []string {
 	return ids
 }
 
-func rowOf(s *Standing, strict bool) schemas.MatrixCase {
+func rowOf(s *Assessment, strict bool) schemas.MatrixCase {
 	row := schemas.MatrixCase{
 		Case: s.Name, Command: CommandLine(s.Run), Expect: cmp.Or(s.Expect, schemas.ExpectSuccess),
 		Required: Asked(s.Node, strict), State: s.State, Detail: s.Detail, Changes: s.Changes,
@@ -67,10 +70,10 @@ func rowOf(s *Standing, strict bool) schemas.MatrixCase {
 	return row
 }
 
-func invariants(standings []*Standing, strict bool) []schemas.Invariant {
-	over := func(id, text string, breaks func(*Standing) bool) schemas.Invariant {
+func invariants(assessments []*Assessment, strict bool) []schemas.Invariant {
+	over := func(id, text string, breaks func(*Assessment) bool) schemas.Invariant {
 		invariant := schemas.Invariant{ID: id, Text: text}
-		for _, s := range standings {
+		for _, s := range assessments {
 			if Asked(s.Node, strict) && breaks(s) {
 				invariant.BrokenBy = append(invariant.BrokenBy, s.Name)
 			}
@@ -79,13 +82,13 @@ func invariants(standings []*Standing, strict bool) []schemas.Invariant {
 		return invariant
 	}
 	list := []schemas.Invariant{
-		{ID: "not-empty", Text: "At least one case is required", Holds: slices.ContainsFunc(standings, func(s *Standing) bool { return Asked(s.Node, strict) })},
-		over("well-formed", "Each required case can run as it is written", func(s *Standing) bool { return s.State == Invalid }),
-		over("covered", "Each required case was observed on the present files", func(s *Standing) bool { return s.Latest == nil }),
-		over("expected", "Each of those observations met its expectation", func(s *Standing) bool { return s.Latest != nil && !s.Latest.Met }),
+		{ID: "not-empty", Text: "At least one case is required", Holds: slices.ContainsFunc(assessments, func(s *Assessment) bool { return Asked(s.Node, strict) })},
+		over("well-formed", "Each required case can run as it is written", func(s *Assessment) bool { return s.State == Invalid }),
+		over("covered", "Each required case was observed on the present files", func(s *Assessment) bool { return s.Latest == nil }),
+		over("expected", "Each of those observations met its expectation", func(s *Assessment) bool { return s.Latest != nil && !s.Latest.Met }),
 	}
 	if strict {
-		list = append(list, over("stable", "No case both passed and failed on the present files", func(s *Standing) bool { return s.Flaky }))
+		list = append(list, over("stable", "No case both passed and failed on the present files", func(s *Assessment) bool { return s.Flaky }))
 	}
 	return list
 }
@@ -106,7 +109,7 @@ func Estimate(runs []schemas.Observation) int64 {
 	return lengths[len(lengths)/2]
 }
 
-func addTrend(history *schemas.MatrixHistory, s *Standing, runs []schemas.Observation) {
+func addTrend(history *schemas.MatrixHistory, s *Assessment, runs []schemas.Observation) {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run schemas.Observation) bool { return len(run.Disturbed) > 0 })
 	if s.Latest != nil && (len(runs) == 0 || !runs[len(runs)-1].Same(*s.Latest)) {
 		runs = append(runs, *s.Latest)

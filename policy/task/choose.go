@@ -16,6 +16,45 @@ type Chooser interface {
 	ActiveTaskIDs() []string
 	Claims(agent string) []schemas.Claim
 	LostWork() []schemas.Problem
+	TasksThatAre(schemas.Lifecycle) []*schemas.Task
+	Problems() []schemas.Problem
+}
+
+// Finder reads a task by its id.
+type Finder interface {
+	Task(id string) (*schemas.Task, *schemas.Problem)
+}
+
+// IDOf gives the id that any form of a task's name means.
+func IDOf(r Finder, name string) string {
+	return schemas.KindTask.IDOf(name, func(id string) bool {
+		t, problem := r.Task(id)
+		return t != nil || problem != nil
+	})
+}
+
+// Named gives the task of a name. Otherwise is what the error suggests besides naming another.
+func Named(r Chooser, name, otherwise string) (*schemas.Task, error) {
+	id := IDOf(r, name)
+	switch t, problem := r.Task(id); {
+	case problem != nil:
+		return nil, problem
+	case t == nil:
+		return nil, Unknown(r, id, otherwise)
+	default:
+		return t, nil
+	}
+}
+
+// Broken lists the task files that cannot be used.
+func Broken(r Chooser) []schemas.Problem {
+	return slices.DeleteFunc(slices.Clone(r.Problems()), func(problem schemas.Problem) bool { return !problem.Concerns(schemas.KindTask) })
+}
+
+// Titled gives the tasks of a lifecycle that have this title.
+func Titled(r Chooser, lifecycle schemas.Lifecycle, title string) []*schemas.Task {
+	title = schemas.Gist(title)
+	return slices.DeleteFunc(r.TasksThatAre(lifecycle), func(t *schemas.Task) bool { return schemas.Gist(t.Title) != title })
 }
 
 // Unnamed gives the task that a call with no taskId means: the one that the
@@ -75,4 +114,13 @@ func Lost(r Chooser, id string) (schemas.Problem, bool) {
 		}
 	}
 	return schemas.Problem{}, false
+}
+
+// OfBranch gives the tasks that a pull request is about: the recent ones that were last saved on its branch or, with none, the active ones.
+func OfBranch(branch string, recent, active []*schemas.Task) []*schemas.Task {
+	recent = slices.DeleteFunc(slices.Clone(recent), func(t *schemas.Task) bool { return t.Git.Branch != branch })
+	if len(recent) == 0 {
+		return active
+	}
+	return recent
 }

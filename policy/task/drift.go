@@ -15,7 +15,7 @@ const seenChars = 12
 func Observe(r Reader, t *schemas.Task) {
 	t.Git, t.Seen = r.Git(), nil
 	for _, path := range t.ScopePaths() {
-		if digest, known := sight(r, path); known {
+		if digest, known := shortDigestOf(r, path); known {
 			if t.Seen == nil {
 				t.Seen = map[string]string{}
 			}
@@ -24,7 +24,7 @@ func Observe(r Reader, t *schemas.Task) {
 	}
 }
 
-func sight(r Reader, path string) (digest string, known bool) {
+func shortDigestOf(r Reader, path string) (digest string, known bool) {
 	state := r.File(path)
 	digest = state.Digest
 	if state.Dir {
@@ -59,7 +59,7 @@ func Drift(r DriftReader, t *schemas.Task) *schemas.Drift {
 func MovedFiles(r Reader, t *schemas.Task) []string {
 	var moved []string
 	for _, path := range slices.Sorted(maps.Keys(t.Seen)) {
-		switch now, known := sight(r, path); {
+		switch now, known := shortDigestOf(r, path); {
 		case !known || now == t.Seen[path]:
 		case now == "":
 			moved = append(moved, "deleted "+path)

@@ -60,6 +60,9 @@ func (e *editor) remove() error {
 	for _, name := range e.in.Remove {
 		name = strings.TrimSpace(name)
 		r.ids[name], r.paths[name], r.wordings[schemas.Wording(name)] = name, name, name
+		if id := IDOf(e.r, name); slices.Contains(e.Task.DependsOn, id) {
+			r.wordings[schemas.Wording(id)] = name
+		}
 		if kept, _, _ := e.r.CleanAll("remove", []string{name}); len(kept) > 0 {
 			r.paths[kept[0]] = name
 		}
@@ -67,7 +70,7 @@ func (e *editor) remove() error {
 			r.fields[field], r.used[name] = name, true
 		}
 	}
-	r.sift()
+	r.removeEntries()
 	var unknown []string
 	for _, name := range e.in.Remove {
 		if name = strings.TrimSpace(name); !r.used[name] && !e.clearField(name) {
@@ -99,7 +102,7 @@ func (r *removal) goes(field string, entry removable) bool {
 	return true
 }
 
-func (r *removal) sift() {
+func (r *removal) removeEntries() {
 	t := r.Task
 	texts := func(field string, list *[]string, paths, blocking bool) {
 		*list = slices.DeleteFunc(*list, func(text string) bool {

@@ -14,12 +14,13 @@ func (e *editor) dependencies() error {
 	if len(e.in.DependsOn) == 0 {
 		return nil
 	}
-	for _, id := range e.in.DependsOn {
+	for _, name := range e.in.DependsOn {
+		id := IDOf(e.r, name)
+		e.Task.DependsOn = schemas.Union(e.Task.DependsOn, id)
 		if dependency, problem := e.r.Task(id); dependency == nil && problem == nil && id != e.Task.ID {
 			return schemas.BadInput("dependsOn", fmt.Sprintf("there is no task %q", id), "create that task first, or name one that brief lists")
 		}
 	}
-	e.Task.DependsOn = schemas.Union(e.Task.DependsOn, e.in.DependsOn...)
 	if cycle := Cycle(e.r, e.Task); cycle != nil {
 		return schemas.BadInput("dependsOn", "it would make a cycle: "+strings.Join(cycle, " -> "), "leave that dependency out")
 	}
@@ -109,6 +110,9 @@ const (
 // Summary is the task as one line of a list.
 func Summary(r Reader, t *schemas.Task) schemas.TaskSummary {
 	summary := schemas.TaskSummary{ID: t.ID, Title: plain.Cut(t.Title, lineChars), Stage: string(t.Lifecycle), Age: Age(r.Now(), t), Role: t.Role}
+	if !t.UpdatedAt.IsZero() {
+		summary.Idle = new(r.Now().Sub(t.UpdatedAt))
+	}
 	if !t.IsActive() {
 		return summary
 	}

@@ -19,7 +19,7 @@ import (
 type action func(ctx context.Context, form url.Values) (string, error)
 
 func (p *page) actions() map[string]action {
-	return map[string]action{"/settle": p.settle, "/answer": p.answer, "/edit": p.edit, "/promote": p.promote, "/repair": p.repair}
+	return map[string]action{"/settle": p.recordVerdicts, "/answer": p.answer, "/edit": p.edit, "/promote": p.promote, "/repair": p.repair}
 }
 
 func (act action) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -66,7 +66,7 @@ func shownIn(item string) (shown, error) {
 	return s, nil
 }
 
-func (p *page) settle(ctx context.Context, form url.Values) (string, error) {
+func (p *page) recordVerdicts(ctx context.Context, form url.Values) (string, error) {
 	verdict, items := form.Get("verdict"), slices.Compact(slices.Sorted(slices.Values(form["item"])))
 	done, known := map[string]string{"approve": "Approved", "reject": "Rejected"}[verdict]
 	switch {
@@ -75,19 +75,19 @@ func (p *page) settle(ctx context.Context, form url.Values) (string, error) {
 	case len(items) == 0:
 		return "", schemas.BadInput("item", "nothing is selected", "select what the verdict is for")
 	}
-	var verdicts []review.Verdict
+	var choices []review.Choice
 	for _, item := range items {
 		s, err := shownIn(item)
 		if err != nil {
 			return "", err
 		}
-		verdicts = append(verdicts, review.Verdict{Ref: s.Ref, Approve: verdict == "approve", ShownDigest: s.digest})
+		choices = append(choices, review.Choice{Ref: s.Ref, Approve: verdict == "approve", ShownDigest: s.digest})
 	}
-	what := plain.Counted(len(verdicts), "record")
-	if len(verdicts) == 1 {
-		what = review.Name(verdicts[0].Ref)
+	what := plain.Counted(len(choices), "record")
+	if len(choices) == 1 {
+		what = choices[0].Ref.Name()
 	}
-	_, err := review.Settle(ctx, p.project.Project, verdicts, p.by, schemas.ViaPage)
+	_, err := review.Settle(ctx, p.project.Project, choices, p.by, schemas.ViaPage)
 	return done + " " + what + ".", err
 }
 

@@ -21,7 +21,7 @@ const exportedSize = maxRanked
 const tasksInFull = 50
 
 type export struct {
-	Pulse    pulse
+	Summary  summary
 	At       time.Time
 	Style    template.CSS
 	Hash     string
@@ -44,7 +44,7 @@ func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 	}
 	css := spellOut(template.HTML(style)) // The hash must be of the text as the document has it.
 	s, hash := project.Snapshot(), sha256.Sum256([]byte(css))
-	doc := export{Pulse: pulseOf(s), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: sections()}
+	doc := export{Summary: summaryOf(s), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: sections()}
 	if doc.Parts, err = gather(request{Snapshot: s, ctx: ctx, query: url.Values{}, size: exportedSize, chars: math.MaxInt}); err != nil {
 		return nil, err
 	}

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/policy/health"
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/server/projects"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools/review"
-	"github.com/cairn/cairn/tools/status"
 )
 
 const (
@@ -23,25 +22,25 @@ const (
 	restAfter = 200 * time.Millisecond
 )
 
-// pulse is what the side bar shows. Each one also tells the script to look at its view again.
-type pulse struct {
+// summary is what the side bar shows. Each one also tells the script to look at its view again.
+type summary struct {
 	Project string `json:"project"`
 	Head    string `json:"head"`
 	Waiting int    `json:"waiting"`
 	Tone    string `json:"tone"` // of the project's health
 }
 
-func pulseOf(s *store.Snapshot) pulse {
+func summaryOf(s *store.Snapshot) summary {
 	s.TrustWatcher()
-	p := pulse{filepath.Base(s.Project().Root), status.Head(s.Git()), len(review.Pending(s)), tone(health.Of(s.Facts()).Status)}
+	p := summary{filepath.Base(s.Project().Root), s.Git().String(), len(queue.Pending(s.Facts())), tone(health.Of(s.Facts()).Status)}
 	if p.Tone != "bad" && len(s.History.LostWork()) > 0 {
 		p.Tone = "warn"
 	}
 	return p
 }
 
-// pulses streams a pulse to each open page whenever the project may have changed.
-type pulses struct {
+// summaries streams a pulse to each open page whenever the project may have changed.
+type summaries struct {
 	project *store.Project
 	ended   <-chan struct{}
 
@@ -49,8 +48,8 @@ type pulses struct {
 	changed chan struct{} // closed, and replaced, at each change
 }
 
-func follow(ctx context.Context, project *projects.Project) *pulses {
-	p := &pulses{project: project.Project, ended: ctx.Done(), changed: make(chan struct{})}
+func follow(ctx context.Context, project *projects.Project) *summaries {
+	p := &summaries{project: project.Project, ended: ctx.Done(), changed: make(chan struct{})}
 	go project.Watcher.Follow(ctx, project.HeadFolders, func() (again bool) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -61,17 +60,17 @@ func follow(ctx context.Context, project *projects.Project) *pulses {
 	return p
 }
 
-func (p *pulses) nextChange() <-chan struct{} {
+func (p *summaries) nextChange() <-chan struct{} {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.changed
 }
 
-func (p *pulses) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (p *summaries) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for {
 		changed := p.nextChange() // Taken first, so that no change falls between the look and the wait.
-		data, err := plain.JSON(pulseOf(p.project.Snapshot()))
+		data, err := plain.JSON(summaryOf(p.project.Snapshot()))
 		if err != nil {
 			return
 		}

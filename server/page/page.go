@@ -68,10 +68,10 @@ func recordView(kind schemas.Kind) view {
 }
 
 type page struct {
-	project *projects.Project
-	gate    *guard.Guard
-	by      string
-	pulses  *pulses
+	project   *projects.Project
+	gate      *guard.Guard
+	by        string
+	summaries *summaries
 }
 
 // Handler serves a project's page until ctx ends. Put it behind gate.Closed.
@@ -80,7 +80,7 @@ type page struct {
 // It sets no cookie: a browser would send one to every other port of this host,
 // and with requests that other sites start. The script keeps the token, and sends it as a header.
 func Handler(ctx context.Context, project *projects.Project, gate *guard.Guard, by string) http.Handler {
-	p := &page{project: project, gate: gate, by: by, pulses: follow(ctx, project)}
+	p := &page{project: project, gate: gate, by: by, summaries: follow(ctx, project)}
 	routes := http.NewServeMux()
 	for _, section := range sections() {
 		pattern := section.Path
@@ -94,7 +94,7 @@ func Handler(ctx context.Context, project *projects.Project, gate *guard.Guard, 
 	}
 	routes.Handle("GET /", p.show(view{Title: "Not found", load: func(request) (any, error) { return nil, notFound{errors.New("this address names no view")} }}))
 	routes.Handle("GET /assets/{file}", http.FileServerFS(files))
-	routes.Handle("GET /events", gate.Bearer(p.pulses))
+	routes.Handle("GET /events", gate.Bearer(p.summaries))
 	for path, act := range p.actions() {
 		routes.Handle("POST "+path, gate.Bearer(act))
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/tools/review"
@@ -40,12 +39,6 @@ type timeline struct {
 	Revisions []schemas.Revision
 	Pager     pager
 	Fault     string
-}
-
-// change parts a line of history into the field and what became of it.
-func change(line string) schemas.Detail {
-	field, value, _ := strings.Cut(line, ": ")
-	return schemas.Detail{Label: field, Value: value}
 }
 
 func timelineOf(r request, ref schemas.Ref) (t timeline) {

@@ -25,7 +25,7 @@ func parse(live bool, href func(schemas.Kind, string) string) *template.Template
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"live": func() bool { return live }, "href": href, "anchor": anchor,
 		"badge": badge, "tone": tone, "prose": prose, "number": number, "duration": duration, "moment": moment,
-		"change": change, "counted": plain.Counted, "saved": status.Saved, "head": status.Head, "join": strings.Join,
+		"counted": plain.Counted, "saved": status.Saved, "join": strings.Join,
 	}).ParseFS(files, "templates/*.html"))
 }
 

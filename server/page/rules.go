@@ -97,7 +97,7 @@ func (v *rulesView) explain(r request, paths []string) {
 		row.Why, row.Remark = reach(rule.Item, places), rule.Entry().Remark
 		switch {
 		case slices.Contains(selection.Overridden, rule.ID):
-			row.State, row.Remark = "overridden", "it gives way here to "+overriders(selection, rule.ID)
+			row.State, row.Remark = "overridden", "it gives way here to "+overriders(r.Contract(), selection, rule.ID)
 		case slices.Contains(rule.LoadedBy, v.Client.Value):
 			row.Remark = "this client loads it by itself, so the brief leaves it out"
 		}
@@ -113,10 +113,10 @@ func reach(item *schemas.Item, places []glob.Place) string {
 	return "The path meets `" + strings.Join(met, "`, `") + "`"
 }
 
-func overriders(selection contract.Selection, id string) string {
+func overriders(all *schemas.Contract, selection contract.Selection, id string) string {
 	var ids []string
 	for _, rule := range selection.Rules {
-		if slices.Contains(rule.Overrides, id) {
+		if slices.ContainsFunc(rule.Overrides, func(name string) bool { return all.IDOf(name) == id }) {
 			ids = append(ids, rule.ID)
 		}
 	}

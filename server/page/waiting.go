@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/tools/review"
 )
@@ -52,21 +53,21 @@ func waiting(r request) (any, error) {
 		return nil, err
 	}
 	r.TrustWatcher()
-	queue, counts := review.Pending(r.Snapshot), make([]int, len(groupNames))
-	for _, place := range queue {
+	places, counts := queue.Pending(r.Facts()), make([]int, len(groupNames))
+	for _, place := range places {
 		counts[groupOf(place)]++
 	}
-	v := &waitingView{Groups: []choice{r.choice("only", "", "All", len(queue))}}
+	v := &waitingView{Groups: []choice{r.choice("only", "", "All", len(places))}}
 	for group, name := range groupNames {
 		if counts[group] > 0 || name == only {
 			v.Groups = append(v.Groups, r.choice("only", name, groupLabels[group], counts[group]))
 		}
 	}
 	if only != "" {
-		queue = slices.DeleteFunc(queue, func(place schemas.Queued) bool { return groupNames[groupOf(place)] != only })
+		places = slices.DeleteFunc(places, func(place schemas.Queued) bool { return groupNames[groupOf(place)] != only })
 	}
-	queue, v.Pager = pageOf(r, queue)
-	v.Cards = cardsOf(review.ShowAll(r.Snapshot, queue))
+	places, v.Pager = pageOf(r, places)
+	v.Cards = cardsOf(review.ShowAll(r.Snapshot, places))
 	v.Selectable = slices.ContainsFunc(v.Cards, func(c card) bool { return c.Decision == "" })
 	return v, nil
 }

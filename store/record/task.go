@@ -22,6 +22,9 @@ func ParseTask(id string, data []byte) (*schemas.Task, *schemas.Problem) {
 	}
 	if err == nil {
 		nameEntries(task)
+		for i, name := range task.DependsOn {
+			task.DependsOn[i] = schemas.KindTask.IDOf(name, func(string) bool { return false })
+		}
 		err = cmp.Or(validateTask(task), cleanTaskPaths(task))
 	}
 	if err != nil {

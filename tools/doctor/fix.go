@@ -27,7 +27,7 @@ func Fix(ctx context.Context, project *store.Project) schemas.Diagnosis {
 	did(sweep(project), nil)
 	did(project.RepairSetup(ctx))
 	did(project.RepairHistory(ctx))
-	outcomes, err := merging.Settle(ctx, project)
+	outcomes, err := merging.ResolveConflicts(ctx, project)
 	did(nil, err)
 	for _, outcome := range outcomes {
 		if outcome.Merged {

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -63,7 +62,7 @@ func (e *examination) contract() {
 	}
 
 	all := e.s.Contract()
-	for _, node := range matrix.NewPlan(all, runtime.GOOS+"/"+runtime.GOARCH).All() {
+	for _, node := range matrix.NewPlan(all, e.s.Checks.Platform()).All() {
 		if node.Fault != "" {
 			e.fault(schemas.KindRule.Path(node.ID), "check-invalid", node.Fault, "mend the check, and approve it again")
 		}
@@ -77,7 +76,7 @@ func (e *examination) contract() {
 			e.warn(path, "empty", "it says nothing", "write the rule below the front matter, or delete the file")
 		}
 		for _, id := range item.Overrides {
-			if all.Item(id) == nil && !slices.ContainsFunc(all.Broken, func(broken schemas.BrokenItem) bool { return broken.ID == id }) {
+			if all.Named(id) == nil && all.Problem(all.IDOf(id)) == nil {
 				e.warn(path, "override-missing", fmt.Sprintf("it overrides %q, which does not exist", id), "correct the id, or take it out")
 			}
 		}

@@ -115,7 +115,7 @@ func (p *planner) planItems() {
 		}
 		encode := func(previous []byte) ([]byte, error) { return record.EncodeItem(item, previous) }
 		switch {
-		case was == nil && slices.ContainsFunc(contract.Broken, func(broken schemas.BrokenItem) bool { return broken.ID == item.ID }):
+		case was == nil && contract.Problem(item.ID) != nil:
 			p.list(itemEntry(item, next.file, schemas.ImportKept))
 		case was == nil:
 			p.write(itemEntry(item, next.file, schemas.ImportCreated), encode)

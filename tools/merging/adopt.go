@@ -2,20 +2,19 @@ package merging
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/cairn/cairn/policy/merge"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 )
 
 // Adopt brings a sibling worktree's task into this one, merged with any version that is
 // here. From names the sibling or its branch; it may be empty where the siblings agree.
-func Adopt(ctx context.Context, project *store.Project, agent, id, from string) (schemas.AdoptResult, error) {
-	source, err := sourceOf(project.Snapshot(), id, from)
+func Adopt(ctx context.Context, project *store.Project, agent, name, from string) (schemas.AdoptResult, error) {
+	s := project.Snapshot()
+	id := schemas.KindTask.IDOf(name, func(id string) bool { return len(s.Team.SiblingVersions(id)) > 0 })
+	source, err := merge.Source(s.Facts(), id, from)
 	if err != nil {
 		return schemas.AdoptResult{}, err
 	}
@@ -31,7 +30,7 @@ func Adopt(ctx context.Context, project *store.Project, agent, id, from string) 
 			if adopted, err = merge.Tasks(base, own, source.Task); err != nil {
 				return err
 			}
-			if sameWork(adopted, own) {
+			if merge.SameWork(adopted, own) {
 				result.Status, result.Revision = schemas.NoChange, own.Revision
 				return nil
 			}
@@ -47,44 +46,4 @@ func Adopt(ctx context.Context, project *store.Project, agent, id, from string) 
 		}
 	}
 	return result, err
-}
-
-func sameWork(a, b *schemas.Task) bool {
-	other := *b
-	other.Revision = a.Revision
-	return a.RecordDigest() == other.RecordDigest()
-}
-
-func sourceOf(s *store.Snapshot, id, from string) (source schemas.SiblingTask, err error) {
-	versions := s.Team.SiblingVersions(id)
-	var names []string
-	for _, version := range versions {
-		names = append(names, version.Worktree)
-	}
-	if len(versions) == 0 {
-		return source, schemas.BadInput("id", fmt.Sprintf("no other worktree has a readable task %q", id),
-			"name one that `cairn brief` lists; for a removed worktree use `cairn restore`")
-	}
-	choose := "pass --from with one of " + plain.Some(names, 8)
-	if from != "" {
-		at := slices.IndexFunc(versions, func(v schemas.SiblingTask) bool { return v.Branch == from })
-		if at = max(at, slices.Index(names, from)); at < 0 {
-			return source, schemas.BadInput("--from", fmt.Sprintf("no worktree or branch %q has this task", from), choose)
-		}
-		return versions[at], nil
-	}
-	// A sibling that merely checked the task out, or whose version came from here, has nothing to give.
-	source = versions[0]
-	own, _ := s.Task(id)
-	versions = slices.DeleteFunc(versions, func(v schemas.SiblingTask) bool {
-		base := s.Team.CommonTask(v)
-		return own != nil && (sameWork(v.Task, own) || base != nil && sameWork(v.Task, base))
-	})
-	if len(versions) == 0 {
-		return source, nil
-	}
-	if slices.ContainsFunc(versions, func(v schemas.SiblingTask) bool { return !sameWork(v.Task, versions[0].Task) }) {
-		return source, schemas.BadInput("--from", "several worktrees have their own version of this task", choose)
-	}
-	return versions[0], nil
 }

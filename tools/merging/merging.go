@@ -61,8 +61,8 @@ func remarks(base, ours, theirs, merged *schemas.Task) (all []string) {
 	return all
 }
 
-// Settle merges each task that git left in conflict, and stages nothing. One that cannot be merged stays as it is.
-func Settle(ctx context.Context, project *store.Project) ([]Outcome, error) {
+// ResolveConflicts merges each task that git left in conflict, and stages nothing. One that cannot be merged stays as it is.
+func ResolveConflicts(ctx context.Context, project *store.Project) ([]Outcome, error) {
 	if conflicts, err := project.Snapshot().Repo.Conflicts(); len(conflicts) == 0 {
 		return nil, err
 	}

@@ -17,8 +17,17 @@ func Delete(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest 
 	})
 }
 
-// OnlyInHistory reports whether a record's file is gone while history still has it.
-func OnlyInHistory(s *store.Snapshot, ref schemas.Ref) bool {
+// FindInHistory gives the named record if its file is gone while history still has it.
+func FindInHistory(s *store.Snapshot, name string, kind schemas.Kind) (schemas.Ref, bool) {
+	found := schemas.ParseName(name).Among(s.History.Knows, kind)
+	if len(found) == 0 {
+		return schemas.Ref{}, false
+	}
+	return found[0], onlyInHistory(s, found[0])
+}
+
+// onlyInHistory reports whether a record's file is gone while history still has it.
+func onlyInHistory(s *store.Snapshot, ref schemas.Ref) bool {
 	if data, err := s.Raw(ref); data != nil || err != nil {
 		return false
 	}
@@ -29,7 +38,7 @@ func OnlyInHistory(s *store.Snapshot, ref schemas.Ref) bool {
 // Forget erases a note that is only in history.
 func Forget(ctx context.Context, p *store.Project, ref schemas.Ref) error {
 	return p.Write(ctx, func(tx *store.Tx) error {
-		if !OnlyInHistory(tx.Snapshot, ref) {
+		if !onlyInHistory(tx.Snapshot, ref) {
 			return changed(ref)
 		}
 		return erase(tx, ref)

@@ -3,8 +3,10 @@ package review
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
@@ -29,8 +31,8 @@ func Edit(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest, t
 		switch {
 		case err != nil:
 			return err
-		case b.task != nil || b.Why == schemas.WaitDeleted:
-			return schemas.BadInput("id", Name(ref)+" has no text to edit", "name a note, a dead end or a rule")
+		case !slices.Contains(queue.Verbs(b.Waiting), schemas.VerbEdit):
+			return schemas.BadInput("id", ref.Name()+" has no text to edit", "name a note, a dead end or a rule")
 		case text == b.Text:
 			return nil
 		case b.item != nil:

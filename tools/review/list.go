@@ -1,23 +1,26 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 )
 
-// Notes lists the verified notes or dead ends by id or, with all, those of any status. Hidden counts the rest.
-func Notes(s *store.Snapshot, kind schemas.Kind, all bool) (entries []schemas.Entry, hidden int) {
+// Notes lists the verified notes or dead ends by id or, with all, those of any status. It also gives the files that cannot be listed.
+func Notes(s *store.Snapshot, kind schemas.Kind, all bool) (schemas.NoteList, []schemas.Problem) {
 	every := s.Catalog.Listed(kind, "")
 	ids := every
 	if !all {
 		ids = s.Catalog.Listed(kind, schemas.Verified)
 	}
-	entries = make([]schemas.Entry, 0, len(ids))
+	list := schemas.NoteList{Results: make([]schemas.Entry, 0, len(ids)), Hidden: len(every) - len(ids)}
+	facts := s.Facts()
 	for _, id := range ids {
 		if note, _ := s.Note(kind, id); note != nil {
-			entries = append(entries, knowledge.EntryOf(s.Facts(), note))
+			list.Results = append(list.Results, knowledge.EntryOf(facts, note))
 		}
 	}
-	return entries, len(every) - len(ids)
+	return list, slices.DeleteFunc(s.Catalog.Problems(), func(problem schemas.Problem) bool { return !problem.Concerns(kind) })
 }

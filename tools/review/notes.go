@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
@@ -26,15 +27,16 @@ func loadNote(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	ref := schemas.Ref{Kind: note.Kind, ID: note.ID}
 	b := subject{note: note}
-	b.Queued, b.Status, b.Text = schemas.Queued{Ref: ref, Why: noteWait(s, note)}, note.OwnStatus(), note.Text
+	b.Queued, b.Status, b.Text = schemas.Queued{Ref: ref, Why: queue.NoteWait(s.Facts(), note)}, note.OwnStatus(), note.Text
 	if card, known := s.Catalog.Card(ref); known && card.Status == schemas.Superseded {
 		b.Why, b.Status = "", schemas.Superseded
 	}
-	b.detail("attempt", note.Attempt)
-	b.detail("error", note.Error)
+	b.Attempt = note.Attempt
+	b.heading("attempt", note.Attempt)
+	b.code("error", note.Error)
 	b.detail("retry when", note.RetryWhen)
 	b.detail("paths", note.Paths...)
-	for _, id := range note.Supersedes {
+	for _, id := range note.SupersededIDs() {
 		if old, _ := s.Note(ref.Kind, id); old != nil {
 			id += ": " + old.Text
 		}
@@ -46,7 +48,7 @@ func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	for _, c := range note.Cites {
 		b.cite(s, c, "name the new place with "+command(ref.Kind.Dir(), "pin", ref.ID, "--cite", "REF")+", or reject it")
 	}
-	b.seal(note.ContentDigest(), note.OwnStatus())
+	b.setDigest(note.ContentDigest(), note.OwnStatus())
 	return b
 }
 
@@ -62,7 +64,7 @@ func settleNote(tx *store.Tx, b subject, approve bool, approval schemas.Approval
 
 func requireNote(ref schemas.Ref) error {
 	if !slices.Contains(noteKinds, ref.Kind) {
-		return schemas.BadInput("id", Name(ref)+" is not a note or a dead end", "name one of those")
+		return schemas.BadInput("id", ref.Name()+" is not a note or a dead end", "name one of those")
 	}
 	return nil
 }
@@ -94,13 +96,13 @@ func (b *subject) places() []string {
 func Promote(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest, by, via string) (rule schemas.Ref, err error) {
 	err = onNote(ctx, p, ref, shownDigest, func(tx *store.Tx, b subject) error {
 		if b.Status == schemas.Superseded {
-			return schemas.BadInput("id", Name(ref)+" is superseded", "promote what replaced it, or approve it first")
+			return schemas.BadInput("id", ref.Name()+" is superseded", "promote what replaced it, or approve it first")
 		}
 		if err := b.approvable(); err != nil {
 			return err
 		}
 		note := *b.note
-		item := &schemas.Item{Text: note.Text, Paths: slices.Clone(note.Paths), Sources: b.places(), Origin: Name(ref)}
+		item := &schemas.Item{Text: note.Text, Paths: slices.Clone(note.Paths), Sources: b.places(), Origin: ref.Name()}
 		if note.Attempt != "" {
 			item.Text = fmt.Sprintf("Do not try: %s\n\n%s", note.Attempt, note.Text)
 		}

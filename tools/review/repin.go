@@ -11,7 +11,7 @@ import (
 // ShowWithCites shows a note as it would be with these cites in place of its own.
 func ShowWithCites(s *store.Snapshot, ref schemas.Ref, refs []string) (schemas.Waiting, error) {
 	b, err := loadWithCites(s, ref, refs)
-	return b.withExcerpts(s), err
+	return b.shown(s), err
 }
 
 func loadWithCites(s *store.Snapshot, ref schemas.Ref, refs []string) (subject, error) {
@@ -49,7 +49,7 @@ func Repin(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest s
 		case b.Obstacle != "":
 			return b.approvable()
 		case len(b.pins) == 0:
-			return schemas.BadInput("cite", Name(ref)+" cites nothing", "name what it rests on with --cite")
+			return schemas.BadInput("cite", ref.Name()+" cites nothing", "name what it rests on with --cite")
 		case b.note.OwnStatus() == schemas.Verified:
 			_, err = settleNote(tx, b, true, newApproval(tx, by, via))
 			return err

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cairn/cairn/policy"
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools/review"
@@ -42,9 +43,9 @@ func TestAVerdictIsOnlyForWhatWasShown(t *testing.T) {
 			save(t, project, ".cairn/knowledge/size.md", "---\ncites: [pool.go#Size]\n---\nThe pool holds four.\n")
 			save(t, project, ".cairn/contract/money.md", "Use cents.\n")
 			approveAll := func(shown []schemas.Waiting) ([]schemas.Settled, error) {
-				var verdicts []review.Verdict
+				var verdicts []review.Choice
 				for _, record := range shown {
-					verdicts = append(verdicts, review.Verdict{Ref: record.Ref, Approve: true, ShownDigest: record.Digest})
+					verdicts = append(verdicts, review.Choice{Ref: record.Ref, Approve: true, ShownDigest: record.Digest})
 				}
 				return review.Settle(t.Context(), project, verdicts, "owner", schemas.ViaPage)
 			}
@@ -57,7 +58,7 @@ func TestAVerdictIsOnlyForWhatWasShown(t *testing.T) {
 			if shown = showQueue(project.Snapshot()); len(shown) != 2 {
 				t.Fatalf("part of a refused batch was saved: %+v", shown)
 			}
-			if _, err := approveAll(shown); err != nil || len(review.Pending(project.Snapshot())) != 0 {
+			if _, err := approveAll(shown); err != nil || len(queue.Pending(project.Snapshot().Facts())) != 0 {
 				t.Fatalf("shown again, it is still not settled: %v", err)
 			}
 		})
@@ -70,14 +71,14 @@ func TestAVerifiedNoteWaitsWhileItsCodeDiffers(t *testing.T) {
 	save(t, project, ".cairn/knowledge/size.md", "---\ncites: [pool.go#Size]\n---\nThe pool is small.\n")
 	for _, code := range []string{"const Size = 4\n", "const Size = 5\n"} {
 		save(t, project, "pool.go", code)
-		queue := showQueue(project.Snapshot())
-		if len(queue) != 1 || queue[0].Ref != ref {
-			t.Fatalf("with %q the queue is %+v", code, queue)
+		waiting := showQueue(project.Snapshot())
+		if len(waiting) != 1 || waiting[0].Ref != ref {
+			t.Fatalf("with %q the queue is %+v", code, waiting)
 		}
-		if _, err := review.Settle(t.Context(), project, []review.Verdict{{Ref: ref, Approve: true, ShownDigest: queue[0].Digest}}, "owner", schemas.ViaPage); err != nil {
+		if _, err := review.Settle(t.Context(), project, []review.Choice{{Ref: ref, Approve: true, ShownDigest: waiting[0].Digest}}, "owner", schemas.ViaPage); err != nil {
 			t.Fatal(err)
 		}
-		if waiting := review.Pending(project.Snapshot()); len(waiting) != 0 {
+		if waiting := queue.Pending(project.Snapshot().Facts()); len(waiting) != 0 {
 			t.Fatalf("pinned again, it still waits: %+v", waiting)
 		}
 	}
@@ -105,15 +106,17 @@ func BenchmarkFirstPageOfTenThousand(b *testing.B) {
 			save(b, project, fmt.Sprintf(".cairn/knowledge/n%d.md", i), "---\n"+front+"---\n"+note.Text)
 		}
 		project.Watch(silentWatcher{})
-		review.Pending(project.Snapshot())
+		queue.Pending(project.Snapshot().Facts())
 		b.Run(status, func(b *testing.B) {
 			for b.Loop() {
 				s := project.Snapshot()
-				queue := review.Pending(s)
-				review.ShowAll(s, queue[:min(len(queue), 20)])
+				waiting := queue.Pending(s.Facts())
+				review.ShowAll(s, waiting[:min(len(waiting), 20)])
 			}
 		})
 	}
 }
 
-func showQueue(s *store.Snapshot) []schemas.Waiting { return review.ShowAll(s, review.Pending(s)) }
+func showQueue(s *store.Snapshot) []schemas.Waiting {
+	return review.ShowAll(s, queue.Pending(s.Facts()))
+}

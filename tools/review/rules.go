@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/policy/contract"
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
@@ -20,10 +20,10 @@ func loadRule(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 	if item := s.Contract().Item(ref.ID); item != nil {
 		return ruleSubject(s, item), nil
 	}
-	if problem := brokenRule(s, ref.ID); problem != nil {
+	if problem := s.Contract().Problem(ref.ID); problem != nil {
 		return subject{}, problem
 	}
-	pin, pinned := pinnedRules(s)[ref.ID]
+	pin, pinned := queue.PinnedRules(s.Facts())[ref.ID]
 	if !pinned {
 		return subject{}, missing(ref.ID)
 	}
@@ -31,26 +31,27 @@ func loadRule(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 	b := subject{item: &schemas.Item{ID: ref.ID, Paths: pin.Paths, Text: "This rule was deleted."}}
 	b.Queued, b.Status = schemas.Queued{Ref: ref, Why: schemas.WaitDeleted}, schemas.WaitDeleted
 	b.Text = "Its file was deleted while a task works under it."
-	b.Obstacle = "its file is gone. Fix: " + command("reject", ref.ID) + " confirms the deletion, and " + command("restore", ref.ID) + " undoes it"
+	b.obstruct("its file is gone", command("reject", ref.ID)+" confirms the deletion, and "+command("restore", ref.ID)+" undoes it")
 	if last := lastApproved(s, ref); last != nil {
 		b.item = last
 		b.detail("text when approved", last.Text)
 	}
 	b.detail("paths", scopeOf(pin.Paths))
-	b.seal(schemas.WaitDeleted)
+	b.setDigest(schemas.WaitDeleted)
 	return b, nil
 }
 
 func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 	b := subject{item: item}
 	b.Ref, b.Status, b.Text = schemas.Ref{Kind: schemas.KindRule, ID: item.ID}, string(item.Standing), item.Text
-	b.Why = ruleWait(s, item, func() bool { return isPinned(s, item.ID) })
+	b.Why = queue.RuleWait(s.Facts(), item, func() bool { return queue.PinnedRules(s.Facts())[item.ID].ID != "" })
 	if b.Why == schemas.WaitEdited {
 		if last := lastApproved(s, b.Ref); last != nil && last.Text != item.Text {
 			b.detail("text when approved", last.Text)
 		}
 	}
-	b.detail("kind", string(item.Kind))
+	b.ItemKind = item.Kind
+	b.heading("kind", string(item.Kind))
 	b.detail("subject", item.Subject)
 	b.detail("paths", scopeOf(item.Paths))
 	var earlier []schemas.Cite
@@ -62,7 +63,7 @@ func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 	b.detail("overrides", item.Overrides...)
 	b.detail("read", item.Read)
 	b.checkDetails(item.Check)
-	b.detail("loaded by", loadedBy(s, item)...)
+	b.detail("loaded by", contract.LoadedBy(s.Files, item, secrets.Marker)...)
 	b.detail("origin", item.Origin)
 	if item.Status == string(schemas.Deprecated) {
 		b.detail("status", item.Status)
@@ -83,36 +84,15 @@ func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 		b.cite(s, pin, "mend `sources` in "+schemas.KindRule.Path(item.ID)+", or reject it")
 	}
 	if b.staysRetired() {
-		b.Obstacle = ""
+		b.obstacle, b.Obstacle = nil, ""
 	}
-	b.seal(item.Digest, b.Status)
+	b.setDigest(item.Digest, b.Status)
 	return b
-}
-
-// loadedBy gives the clients that an approval spares the rule's text. They read its sources, so once
-// the text has a line that those lack, they must be sent it.
-func loadedBy(s *store.Snapshot, item *schemas.Item) []string {
-	if len(item.LoadedBy) == 0 {
-		return nil
-	}
-	var sources strings.Builder
-	for _, source := range item.Sources {
-		text, _ := s.Files.Content(citeref.Path(source)) // One that cannot be read holds no line.
-		sources.Write(text)
-	}
-	for line := range strings.Lines(item.Text) {
-		line = strings.TrimSpace(line)
-		trail := strings.HasPrefix(line, "(") && strings.HasSuffix(line, ")") // An import says which headings the text stood under.
-		if !trail && !strings.Contains(line, secrets.Marker) && !strings.Contains(sources.String(), line) {
-			return nil
-		}
-	}
-	return item.LoadedBy
 }
 
 // checkDetails shows every field that a check has, since approving it lets its command run.
 func (b *subject) checkDetails(check schemas.Check) {
-	b.detail("run", shellLine(check.Run))
+	b.code("run", shellLine(check.Run))
 	check.Run = nil
 	var fields map[string]json.RawMessage
 	if data, err := plain.Marshal(check); err == nil && json.Unmarshal(data, &fields) == nil {
@@ -129,12 +109,6 @@ func (b *subject) staysRetired() bool {
 
 func scopeOf(paths []string) string { return cmp.Or(strings.Join(paths, ", "), "the whole project") }
 
-func isPinned(s *store.Snapshot, id string) bool {
-	return slices.ContainsFunc(s.Catalog.ActiveTasks(), func(t *schemas.Task) bool {
-		return slices.ContainsFunc(t.Rules, func(pin schemas.RulePin) bool { return pin.ID == id })
-	})
-}
-
 func settleRule(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
 	item := *b.item
 	if !approve || b.staysRetired() {
@@ -143,7 +117,7 @@ func settleRule(tx *store.Tx, b subject, approve bool, approval schemas.Approval
 		if item.Status != "" {
 			item.Status = string(schemas.Approved)
 		}
-		item.LoadedBy = loadedBy(tx.Snapshot, b.item)
+		item.LoadedBy = contract.LoadedBy(tx.Files, b.item, secrets.Marker)
 		// Each source is spelled as its pin is, so the next review finds the pin although the lines moved.
 		item.Sources, approval.Sources = slices.Clone(item.Sources), b.pins
 		pins := b.pins

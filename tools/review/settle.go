@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
@@ -11,23 +12,36 @@ import (
 	"github.com/cairn/cairn/store/secrets"
 )
 
-// Verdict is a person's yes or no to a record as Show gave it.
-type Verdict struct {
+// Choice is a person's yes or no to a record as Show gave it.
+type Choice struct {
 	Ref         schemas.Ref
 	Approve     bool
 	ShownDigest string
 }
 
+// ChooseAll gives one verdict to each record. One that cannot be approved is passed over if that is allowed, and else an error.
+func ChooseAll(shown []schemas.Waiting, approve, passOver bool) (choices []Choice, err error) {
+	for _, record := range shown {
+		switch {
+		case !approve || record.Obstacle == "":
+			choices = append(choices, Choice{Ref: record.Ref, Approve: approve, ShownDigest: record.Digest})
+		case !passOver:
+			return nil, fmt.Errorf("%s cannot be approved: %s", record.Name(), record.Obstacle)
+		}
+	}
+	return choices, nil
+}
+
 // Settle records verdicts. If one cannot stand, none is written. An empty by means the user that git knows.
-func Settle(ctx context.Context, p *store.Project, verdicts []Verdict, by, via string) (settled []schemas.Settled, err error) {
-	if len(verdicts) == 0 {
+func Settle(ctx context.Context, p *store.Project, choices []Choice, by, via string) (settled []schemas.Settled, err error) {
+	if len(choices) == 0 {
 		return nil, nil
 	}
 	err = p.Write(ctx, func(tx *store.Tx) error {
-		subjects := make([]subject, len(verdicts))
-		for i, verdict := range verdicts {
-			b, err := loadShown(tx.Snapshot, verdict.Ref, verdict.ShownDigest)
-			if err == nil && (verdict.Approve || b.task != nil && b.Why == "") {
+		subjects := make([]subject, len(choices))
+		for i, choice := range choices {
+			b, err := loadShown(tx.Snapshot, choice.Ref, choice.ShownDigest)
+			if err == nil && (choice.Approve || b.task != nil && b.Why == "") {
 				err = b.approvable()
 			}
 			if err != nil {
@@ -45,7 +59,7 @@ func Settle(ctx context.Context, p *store.Project, verdicts []Verdict, by, via s
 			case b.task != nil:
 				settle = settleTransfer
 			}
-			status, err := settle(tx, b, verdicts[i].Approve, approval)
+			status, err := settle(tx, b, choices[i].Approve, approval)
 			if err != nil {
 				return err
 			}
@@ -60,11 +74,10 @@ func Settle(ctx context.Context, p *store.Project, verdicts []Verdict, by, via s
 }
 
 func (b *subject) approvable() error {
-	if b.Obstacle == "" {
+	if b.obstacle == nil {
 		return nil
 	}
-	cause, fix, _ := strings.Cut(b.Obstacle, ". Fix: ")
-	return schemas.BadInput(Name(b.Ref), cause, fix)
+	return b.obstacle
 }
 
 func newApproval(tx *store.Tx, by, via string) schemas.Approval {

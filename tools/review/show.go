@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
@@ -16,9 +17,10 @@ import (
 // subject is a record under review: what is shown of it, and what a verdict needs.
 type subject struct {
 	schemas.Waiting
-	note *schemas.Note
-	item *schemas.Item
-	task *schemas.Task
+	note     *schemas.Note
+	item     *schemas.Item
+	task     *schemas.Task
+	obstacle *schemas.InputError // the cause and the fix that Obstacle words
 	// pins are the cites as an approval would leave them, one for each of Cites.
 	pins []schemas.Cite
 }
@@ -32,16 +34,17 @@ func Show(s *store.Snapshot, ref schemas.Ref) (schemas.Waiting, error) {
 func ShowQueued(s *store.Snapshot, place schemas.Queued) (schemas.Waiting, error) {
 	if place.Decision != "" {
 		subject, err := loadDecision(s, place.ID, place.Decision)
-		return subject.Waiting, err
+		return subject.shown(s), err
 	}
 	subject, err := load(s, place.Ref)
-	return subject.withExcerpts(s), err
+	return subject.shown(s), err
 }
 
-func (b *subject) withExcerpts(s *store.Snapshot) schemas.Waiting {
+func (b *subject) shown(s *store.Snapshot) schemas.Waiting {
 	for i := range b.Cites {
 		b.Cites[i].Excerpt = s.Cites.Excerpt(b.pins[i])
 	}
+	b.Verbs = queue.Verbs(b.Waiting)
 	return b.Waiting
 }
 
@@ -70,13 +73,33 @@ func loadShown(s *store.Snapshot, ref schemas.Ref, shownDigest string) (subject,
 var ErrChanged = errors.New("nothing was saved")
 
 func changed(ref schemas.Ref) error {
-	return fmt.Errorf("%w; %w", schemas.BadInput("id", Name(ref)+", or the text that it cites, changed after it was shown", "look at it again"), ErrChanged)
+	return fmt.Errorf("%w; %w", schemas.BadInput("id", ref.Name()+", or the text that it cites, changed after it was shown", "look at it again"), ErrChanged)
 }
 
 func (b *subject) detail(label string, values ...string) {
 	if value := strings.Join(values, ", "); value != "" {
 		b.Details = append(b.Details, schemas.Detail{Label: label, Value: value})
 	}
+}
+
+// heading is a detail that says what the record is.
+func (b *subject) heading(label, value string) {
+	if value != "" {
+		b.Details = append(b.Details, schemas.Detail{Label: label, Value: value, Heading: true})
+	}
+}
+
+// code is a detail that is a command or its output.
+func (b *subject) code(label, value string) {
+	if value != "" {
+		b.Details = append(b.Details, schemas.Detail{Label: label, Value: value, Code: true})
+	}
+}
+
+// obstruct says why the record cannot be approved as it stands.
+func (b *subject) obstruct(cause, fix string) {
+	b.obstacle = schemas.BadInput(b.Name(), cause, fix)
+	b.Obstacle = cause + ". Fix: " + fix
 }
 
 func (b *subject) approvalDetail(approval *schemas.Approval) {
@@ -98,13 +121,13 @@ func (b *subject) cite(s *store.Snapshot, c schemas.Cite, fix string) {
 		if err == nil {
 			c = next
 		} else if refusal, ok := errors.AsType[*schemas.InputError](err); ok && !state.Fresh && b.Obstacle == "" {
-			b.Obstacle = refusal.Cause + ". Fix: " + fix
+			b.obstruct(refusal.Cause, fix)
 		}
 	}
 	b.Cites, b.pins = append(b.Cites, schemas.ShownCite{CiteState: state}), append(b.pins, c)
 }
 
-func (b *subject) seal(parts ...string) {
+func (b *subject) setDigest(parts ...string) {
 	parts = append(parts, string(b.Kind), b.ID, b.Decision)
 	for _, pin := range b.pins {
 		parts = append(parts, pin.Digest)
@@ -120,4 +143,13 @@ func shellLine(words []string) string {
 		words[i] = plain.ShellWord(word)
 	}
 	return strings.Join(words, " ")
+}
+
+// ShowNamed is Show for a record by any form of its name. With kinds, it looks only among those.
+func ShowNamed(s *store.Snapshot, name string, kinds ...schemas.Kind) (schemas.Waiting, error) {
+	ref, err := Find(s, name, kinds...)
+	if err != nil {
+		return schemas.Waiting{}, err
+	}
+	return Show(s, ref)
 }

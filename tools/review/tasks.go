@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
@@ -23,7 +24,8 @@ func loadTask(s *store.Snapshot, id string) (subject, error) {
 	}
 	b := subject{task: t}
 	b.Ref = schemas.Ref{Kind: schemas.KindTask, ID: id}
-	b.detail("task", t.Title)
+	b.Title = t.Title
+	b.heading("task", t.Title)
 	return b, nil
 }
 
@@ -33,19 +35,19 @@ func loadTransfer(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 		return b, err
 	}
 	t := b.task
-	if b.Why = transferWait(t); b.Why == "" {
+	if b.Why = queue.TransferWait(t); b.Why == "" {
 		b.Status, b.Text = string(cmp.Or(t.Lifecycle, schemas.Active)), t.Title
-		b.Obstacle = "the task has no pending transfer. Fix: to answer its open decisions, run `cairn review`"
-		b.seal()
+		b.obstruct("the task has no pending transfer", "to answer its open decisions, run `cairn review`")
+		b.setDigest()
 		return b, nil
 	}
 	b.Status, b.Text = t.Transfer.Status, fmt.Sprintf("Hand this task to the role %s.", t.Transfer.To)
 	b.detail("present role", t.Role)
 	b.detail("next action", t.NextAction)
 	if _, known := task.Role(s.Settings(), t.Transfer.To); !known {
-		b.Obstacle = fmt.Sprintf("the project has no role %q. Fix: add it to settings.roles in .cairn/project.json, or reject the transfer", t.Transfer.To)
+		b.obstruct(fmt.Sprintf("the project has no role %q", t.Transfer.To), "add it to settings.roles in .cairn/project.json, or reject the transfer")
 	}
-	b.seal(t.Title, t.Role, t.Transfer.To)
+	b.setDigest(t.Title, t.Role, t.Transfer.To)
 	return b, nil
 }
 
@@ -84,8 +86,8 @@ func loadDecision(s *store.Snapshot, taskID, id string) (subject, error) {
 		b.detail("answered", answer.Value)
 	}
 	b.detail("open because", why)
-	b.Obstacle = "a decision needs an answer. Fix: give it in `cairn review`"
-	b.seal(schemas.Digest(view))
+	b.obstruct("a decision needs an answer", "give it in `cairn review`")
+	b.setDigest(schemas.Digest(view))
 	return b, nil
 }
 

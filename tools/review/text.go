@@ -12,7 +12,7 @@ import (
 // Text renders a record for a terminal or a client's dialog. Nothing stored can leave its place in it.
 func Text(w schemas.Waiting) string {
 	var out strings.Builder
-	name := Name(w.Ref)
+	name := w.Name()
 	if w.Decision != "" {
 		name += ", decision " + w.Decision
 	}

@@ -2,14 +2,14 @@
 package status
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/health"
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools/review"
 )
 
 // Statuses lists what a usable record of a kind can be.
@@ -41,7 +41,7 @@ func Of(s *store.Snapshot) schemas.Status {
 			out.Records[kind.Dir()][status] = Count(s, kind, status)
 		}
 	}
-	for _, place := range review.Pending(s) {
+	for _, place := range queue.Pending(s.Facts()) {
 		out.Waiting[place.Why]++
 	}
 
@@ -87,13 +87,35 @@ func Elsewhere(s *store.Snapshot) (lines []schemas.TaskLine) {
 	return lines
 }
 
-// OnBranch gives the tasks that a pull request from here is about: those last
-// saved on this branch or, with none, the active ones. The last saved comes first.
-func OnBranch(s *store.Snapshot) []*schemas.Task {
-	const recent = 200
-	tasks, _ := Newest(s, recent, string(schemas.Active), string(schemas.Completed))
-	if tasks = slices.DeleteFunc(tasks, func(t *schemas.Task) bool { return t.Git.Branch != s.Git().Branch }); len(tasks) == 0 {
-		tasks, _ = Newest(s, recent, string(schemas.Active))
+// recentTasks is how far back the tasks of a pull request are looked for.
+const recentTasks = 200
+
+// tasksSummarised is how many tasks a pull request's summary takes when none is named.
+const tasksSummarised = 5
+
+// Task is all of the task of this name, with its finishing gate.
+func Task(s *store.Snapshot, name string) (schemas.TaskReport, error) {
+	t, err := task.Named(s.Facts(), name, "leave it out")
+	if err != nil {
+		return schemas.TaskReport{}, err
 	}
-	return tasks
+	return Report(s, t, schemas.Complete), nil
+}
+
+// BranchMarkdown sums up the tasks that a pull request from this branch is about.
+func BranchMarkdown(s *store.Snapshot) string {
+	recent, _ := Newest(s, recentTasks, string(schemas.Active), string(schemas.Completed))
+	active, _ := Newest(s, recentTasks, string(schemas.Active))
+	tasks := task.OfBranch(s.Git().Branch, recent, active)
+	if len(tasks) == 0 {
+		return "No task is active, and none was saved on this branch."
+	}
+	var parts []string
+	for _, t := range tasks[:min(len(tasks), tasksSummarised)] {
+		parts = append(parts, TaskMarkdown(Report(s, t, schemas.Complete)))
+	}
+	if len(tasks) > tasksSummarised {
+		parts = append(parts, "Older tasks are left out. `cairn status --format md TASK` sums up any one.")
+	}
+	return strings.Join(parts, "\n")
 }

@@ -38,7 +38,7 @@ func TaskMarkdown(report schemas.TaskReport) string {
 }
 
 func (s *summary) of(t schemas.TaskReport) string {
-	fmt.Fprintf(s, "## %s\n\nTask %s, revision %d: %s.\n", s.text(t.Title), s.code(t.ID), t.Revision, standing(t))
+	fmt.Fprintf(s, "## %s\n\nTask %s, revision %d: %s.\n", s.text(t.Title), s.code(t.ID), t.Revision, stateOf(t))
 	s.field("Asked for", t.Origin)
 	s.field("Progress", t.Progress)
 	s.field("Next", t.NextAction)
@@ -69,7 +69,7 @@ func (s *summary) of(t schemas.TaskReport) string {
 	return s.String()
 }
 
-func standing(t schemas.TaskReport) string {
+func stateOf(t schemas.TaskReport) string {
 	switch {
 	case t.Gate.TaskStatus == schemas.Inactive:
 		return t.Status

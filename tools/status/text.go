@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
@@ -19,11 +20,6 @@ var waits = []struct{ why, noun string }{
 	{schemas.WaitDecision, "open decision"}, {schemas.WaitTransfer, "pending transfer"},
 	{schemas.WaitEdited, "edited rule"}, {schemas.WaitDrifted, "drifted rule"}, {schemas.WaitDeleted, "deleted rule"},
 	{schemas.WaitProposed, "proposed rule"}, {schemas.WaitStale, "stale note"}, {schemas.WaitCandidate, "candidate"},
-}
-
-// Head says where git's HEAD points, or is empty outside a repository.
-func Head(git schemas.GitState) string {
-	return plain.Joined(" at ", git.Branch, git.Commit[:min(len(git.Commit), 10)])
 }
 
 // Text is a status for a terminal.
@@ -43,7 +39,7 @@ func Text(status schemas.Status) string {
 	if more := len(status.Problems) - problemsPrinted; more > 0 {
 		row("", fmt.Sprintf("and %d more; `cairn doctor` lists all", more))
 	}
-	row("Git", Head(status.Git))
+	row("Git", status.Git.String())
 	for i, label := range []string{"Contract", "Tasks", "Knowledge", "Dead ends"} {
 		row(label, counts(status, schemas.Kinds[i]))
 	}
@@ -65,7 +61,7 @@ func Text(status schemas.Status) string {
 	}
 	shown := status.Tasks[:min(len(status.Tasks), tasksPrinted)]
 	for _, t := range shown {
-		state := plain.Joined(", ", t.Status, plain.Labelled("held by ", t.Holder), plain.Labelled("role ", t.Role), plain.Labelled("in worktree ", t.Worktree), Saved(t.Age))
+		state := plain.Joined(", ", t.Status, plain.Labelled("held by ", t.Holder), plain.Labelled("role ", t.Role), plain.Labelled("in worktree ", t.Worktree), Saved(t.TaskSummary))
 		fmt.Fprintf(&out, "  %s [%s]\n    Title: %s\n", plain.Line(t.ID), plain.Line(state), plain.Line(t.Title))
 		if t.NextAction != "" {
 			fmt.Fprintf(&out, "    Next: %s\n", plain.Line(t.NextAction))
@@ -81,14 +77,14 @@ func Text(status schemas.Status) string {
 }
 
 // Saved words a task's age.
-func Saved(age string) string {
-	switch age {
-	case "unknown":
+func Saved(t schemas.TaskSummary) string {
+	switch {
+	case t.Idle == nil:
 		return ""
-	case "0 min":
+	case *t.Idle < time.Minute:
 		return "saved just now"
 	}
-	return "saved " + age + " ago"
+	return "saved " + t.Age + " ago"
 }
 
 func counts(status schemas.Status, kind schemas.Kind) string {

@@ -14,29 +14,16 @@ func init() { register(adoptCommand) }
 
 func adoptCommand(a *app) *cobra.Command {
 	var from string
-	var asJSON bool
 	command := &cobra.Command{
 		Use: "adopt ID", Short: "Bring a task here from another worktree", GroupID: groupAgent, Args: cobra.ExactArgs(1),
 		Long: "Copies a task from another worktree of this repository, and merges it with any version that is here.\n" +
 			"The other worktree is not changed, and neither its code nor its claim comes along.",
-		RunE: func(command *cobra.Command, args []string) error {
-			env, err := a.env()
-			if err != nil {
-				return err
-			}
-			result, err := merging.Adopt(command.Context(), env.Project, env.Agent, args[0], from)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return printJSON(result)
-			}
-			return printText(adoptText(result))
-		},
 	}
 	command.Flags().StringVar(&from, "from", "", "the `NAME` of the worktree's folder or branch, where several have the task")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the structured result")
-	return command
+	return a.reports(command, func(c call) (output, error) {
+		result, err := merging.Adopt(c.ctx, c.Project, c.Agent, c.arg(), from)
+		return output{value: result, text: adoptText(result)}, err
+	})
 }
 
 func adoptText(result schemas.AdoptResult) string {

@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/cairn/cairn/policy"
-	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools"
 )
@@ -19,6 +15,7 @@ import (
 // app is the state of one run of the command.
 type app struct {
 	dir    string // --project
+	asJSON bool   // --json
 	opened []*store.Project
 }
 
@@ -70,33 +67,4 @@ func (a *app) close() {
 
 func (a *app) session() tools.Session {
 	return tools.Session{Open: a.open, Agent: os.Getenv("CAIRN_AGENT")}
-}
-
-// env is for calling a tool's typed handler directly.
-func (a *app) env() (tools.Env, error) {
-	project, err := a.project()
-	return tools.Env{Project: project, Agent: a.session().Agent}, err
-}
-
-// printJSON writes a value to standard output for --json.
-func printJSON(value any) error {
-	data, err := plain.JSON(value)
-	if err != nil {
-		return err
-	}
-	return printIndented(data)
-}
-
-func printIndented(data json.RawMessage) error {
-	var out bytes.Buffer
-	if err := json.Indent(&out, data, "", "  "); err != nil {
-		return err
-	}
-	return printText(out.String())
-}
-
-// printText writes text to standard output, with exactly one final newline.
-func printText(text string) error {
-	_, err := fmt.Println(strings.TrimRight(text, "\n"))
-	return err
 }

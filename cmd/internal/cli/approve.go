@@ -3,14 +3,12 @@ package cli
 import (
 	"fmt"
 	"os"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools"
 	"github.com/cairn/cairn/tools/review"
 )
 
@@ -33,103 +31,56 @@ func init() {
 
 func (a *app) verdictCommand(approve bool, verb string, command *cobra.Command) *cobra.Command {
 	var who person
-	var all, asJSON bool
+	var all bool
 	who.addFlags(command)
 	command.Flags().BoolVar(&all, "all", false, "take all that waits for a verdict")
-	command.Flags().BoolVar(&asJSON, "json", false, "print what was settled as JSON, and the records to standard error")
 	command.GroupID = groupOwner
-	command.RunE = func(command *cobra.Command, ids []string) error {
+	command.Args = func(_ *cobra.Command, ids []string) error {
 		if all == (len(ids) > 0) {
 			return schemas.BadInput("ID", "give ids or --all, and not both", "`cairn review` shows what waits")
 		}
-		project, err := a.project()
+		return nil
+	}
+	return a.reports(command, func(c call) (output, error) {
+		shown, err := review.ShowForVerdict(c.Project.Snapshot(), c.args)
 		if err != nil {
-			return err
+			return output{}, err
 		}
-		shown, err := selectRecords(project.Snapshot(), ids)
-		if err != nil {
-			return err
-		}
-		display := os.Stdout
-		if asJSON {
-			display = os.Stderr
-		}
-		var verdicts []review.Verdict
 		for _, record := range shown {
-			fmt.Fprintln(display, review.Text(record))
-			if blocked := approve && record.Obstacle != ""; !blocked {
-				verdicts = append(verdicts, review.Verdict{Ref: record.Ref, Approve: approve, ShownDigest: record.Digest})
-			} else if !all {
-				return fmt.Errorf("%s cannot be approved: %s", review.Name(record.Ref), record.Obstacle)
-			}
+			fmt.Fprintln(a.asides(), review.Text(record))
 		}
-		if len(verdicts) > 0 {
-			if err := who.confirm(fmt.Sprintf("%s %s?", verb, plain.Counted(len(verdicts), "record"))); err != nil {
-				return err
-			}
+		choices, err := review.ChooseAll(shown, approve, all)
+		if err == nil && len(choices) > 0 {
+			err = who.confirm(fmt.Sprintf("%s %s?", verb, plain.Counted(len(choices), "record")))
 		}
-		settled, err := review.Settle(command.Context(), project, verdicts, who.by, who.via())
 		if err != nil {
-			printSettled(settled, who.via())
-			return err
+			return output{}, err
 		}
-		return reportVerdicts(settled, len(shown)-len(verdicts), who.via(), asJSON)
-	}
-	return command
-}
-
-// selectRecords shows the named records or, with no names, all that a yes or a no can settle.
-func selectRecords(s *store.Snapshot, names []string) ([]schemas.Waiting, error) {
-	if len(names) == 0 {
-		return review.ShowAll(s, slices.DeleteFunc(review.Pending(s), func(place schemas.Queued) bool { return place.Decision != "" })), nil
-	}
-	var shown []schemas.Waiting
-	seen := map[schemas.Ref]bool{}
-	for _, name := range names {
-		record, err := showNamed(s, name)
+		settled, err := review.Settle(c.ctx, c.Project, choices, who.by, who.via())
+		text := settledText(settled, who.via())
 		if err != nil {
-			return nil, err
+			fmt.Fprint(a.asides(), text)
+			return output{}, err
 		}
-		if !seen[record.Ref] {
-			seen[record.Ref], shown = true, append(shown, record)
+		result := &schemas.Verdicts{Settled: settled, Left: len(shown) - len(choices)}
+		if result.Left > 0 {
+			fmt.Fprintf(os.Stderr, "%s could not be approved; the cause is shown with each.\n", plain.Counted(result.Left, "record"))
 		}
-	}
-	return shown, nil
+		if len(shown) == 0 {
+			text = "Nothing waits for a verdict."
+		}
+		return output{result, text, holdIf(result.Left > 0)}, nil
+	})
 }
 
-func showNamed(s *store.Snapshot, name string, kinds ...schemas.Kind) (schemas.Waiting, error) {
-	ref, err := review.Find(s, name, kinds...)
-	if err != nil {
-		return schemas.Waiting{}, err
-	}
-	return review.Show(s, ref)
-}
-
-func reportVerdicts(settled []schemas.Settled, left int, via string, asJSON bool) (err error) {
-	switch {
-	case asJSON:
-		err = printJSON(struct {
-			Settled []schemas.Settled `json:"settled"`
-			Left    int               `json:"left"`
-		}{append([]schemas.Settled{}, settled...), left})
-	case len(settled)+left == 0:
-		fmt.Println("Nothing waits for a verdict.")
-	default:
-		printSettled(settled, via)
-	}
-	if err == nil && left > 0 {
-		fmt.Fprintf(os.Stderr, "%s could not be approved; the cause is shown with each.\n", plain.Counted(left, "record"))
-		return exitCode(tools.ExitHold)
-	}
-	return err
-}
-
-func printSettled(settled []schemas.Settled, via string) {
+func settledText(settled []schemas.Settled, via string) string {
+	var text strings.Builder
 	for _, record := range settled {
-		line := plain.Line(review.Name(record.Ref)) + ": " + record.Status
+		text.WriteString(plain.Line(record.Name()) + ": " + record.Status)
 		if via == schemas.ViaUnattended {
-			line += " (unattended)"
+			text.WriteString(" (unattended)")
 		}
-		fmt.Println(line)
+		text.WriteByte('\n')
 	}
+	return text.String()
 }

@@ -21,7 +21,7 @@ func init() {
 func claimCommand(a *app) *cobra.Command {
 	var in tools.ClaimInput
 	var ttl string
-	var list, asJSON bool
+	var list bool
 	command := &cobra.Command{
 		Use: "claim [ID]", Short: "Take an expiring, exclusive lease on a task", GroupID: groupAgent, Args: cobra.MaximumNArgs(1),
 		Long: "Takes a lease on a task, exclusive across processes and worktrees, and across machines with CAIRN_REDIS_URL.\n" +
@@ -32,50 +32,34 @@ func claimCommand(a *app) *cobra.Command {
 	command.Flags().BoolVar(&in.Takeover, "takeover", false, "take it from its holder, and record that in the task")
 	command.Flags().StringVar(&ttl, "ttl", "", "the `TIME` that it lasts after each checkpoint, such as 90s or 2h (default 30m)")
 	command.Flags().BoolVar(&list, "list", false, "show the live claims, and take none")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the structured result")
 	command.MarkFlagsMutuallyExclusive("next", "takeover", "list")
 
-	command.RunE = func(command *cobra.Command, args []string) error {
-		if in.TaskID = strings.Join(args, ""); in.TaskID != "" && (in.Next || list) {
-			return schemas.BadInput("taskId", "it does not go with --next or --list", "leave one out")
-		}
-		env, err := a.env()
-		if err != nil {
-			return err
+	return a.reports(command, func(c call) (_ output, err error) {
+		in.TaskID = c.arg()
+		if in.TaskID != "" && (in.Next || list) {
+			return output{}, schemas.BadInput("taskId", "it does not go with --next or --list", "leave one out")
 		}
 		if list {
-			return printClaims(env.Project.Snapshot().Team.Claims(env.Agent), asJSON)
+			claims := c.Project.Snapshot().Team.Claims(c.Agent)
+			return output{value: &schemas.ClaimList{Claims: claims}, text: claimsText(claims)}, nil
 		}
 		if in.Length, err = leaseLength(ttl); err != nil {
-			return err
+			return output{}, err
 		}
-		result, err := tools.Claim(command.Context(), env, in)
-		if err != nil {
-			return err
-		}
-		return printClaimResult(result, asJSON)
-	}
-	return command
+		return claimOutput(tools.Claim(c.ctx, c.Env, in))
+	})
 }
 
 func releaseCommand(a *app) *cobra.Command {
-	var asJSON bool
-	command := &cobra.Command{
-		Use: "release [ID]", Short: "Give up a lease on a task", GroupID: groupAgent, Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			env, err := a.env()
-			if err != nil {
-				return err
-			}
-			result, err := tools.Release(command.Context(), env, strings.Join(args, ""))
-			if err != nil {
-				return err
-			}
-			return printClaimResult(result, asJSON)
-		},
+	command := &cobra.Command{Use: "release [ID]", Short: "Give up a lease on a task", GroupID: groupAgent, Args: cobra.MaximumNArgs(1)}
+	return a.reports(command, func(c call) (output, error) { return claimOutput(tools.Release(c.ctx, c.Env, c.arg())) })
+}
+
+func claimOutput(result schemas.ClaimResult, err error) (output, error) {
+	if err != nil {
+		return output{}, err
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print the structured result")
-	return command
+	return output{result, claimResultText(result), holdIf(result.Status == schemas.ClaimHeld || result.Status == schemas.ClaimNoneReady)}, nil
 }
 
 func leaseLength(text string) (time.Duration, error) {
@@ -87,18 +71,6 @@ func leaseLength(text string) (time.Duration, error) {
 		return 0, schemas.BadInput("--ttl", fmt.Sprintf("%q is not a time from 1ms to %.0fh", text, schemas.MaxLease.Hours()), "give a number with s, m or h, such as 45m")
 	}
 	return length, nil
-}
-
-func printClaimResult(result schemas.ClaimResult, asJSON bool) (err error) {
-	if asJSON {
-		err = printJSON(result)
-	} else {
-		err = printText(claimResultText(result))
-	}
-	if err == nil && (result.Status == schemas.ClaimHeld || result.Status == schemas.ClaimNoneReady) {
-		return exitCode(tools.ExitHold)
-	}
-	return err
 }
 
 func claimResultText(result schemas.ClaimResult) string {
@@ -129,12 +101,7 @@ func holding(claim schemas.Claim) string {
 	return fmt.Sprintf("%s (%s), for %s", plain.Line(claim.Holder), plain.Line(cmp.Or(claim.Branch, "no branch")), time.Until(claim.ExpiresAt).Round(time.Second))
 }
 
-func printClaims(claims []schemas.Claim, asJSON bool) error {
-	if asJSON {
-		return printJSON(struct {
-			Claims []schemas.Claim `json:"claims"`
-		}{append([]schemas.Claim{}, claims...)})
-	}
+func claimsText(claims []schemas.Claim) string {
 	var text strings.Builder
 	for _, claim := range claims {
 		fmt.Fprintf(&text, "%s: %s", plain.Line(claim.TaskID), holding(claim))
@@ -143,5 +110,5 @@ func printClaims(claims []schemas.Claim, asJSON bool) error {
 		}
 		text.WriteByte('\n')
 	}
-	return printText(cmp.Or(text.String(), "No task is claimed."))
+	return cmp.Or(text.String(), "No task is claimed.")
 }

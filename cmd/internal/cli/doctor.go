@@ -8,41 +8,26 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/tools"
 	"github.com/cairn/cairn/tools/doctor"
 )
 
 func init() { register(doctorCommand) }
 
 func doctorCommand(a *app) *cobra.Command {
-	var fix, asJSON bool
+	var fix bool
 	command := &cobra.Command{
 		Use: "doctor", Short: "Check every record and all of history", GroupID: groupOwner, Args: cobra.NoArgs,
 		Long: "Check the set-up, every record, the contract and every chain of history. Exits with 1 on a fault; a warning leaves it at 0.",
 	}
 	command.Flags().BoolVar(&fix, "fix", false, "repair what is derived or managed, and merge conflicted tasks; a person's edit is never overwritten")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		project, err := a.project()
-		if err != nil {
-			return err
-		}
+	return a.reports(command, func(c call) (output, error) {
 		run := doctor.Examine
 		if fix {
 			run = doctor.Fix
 		}
-		diagnosis := run(command.Context(), project)
-		if asJSON {
-			err = printJSON(diagnosis)
-		} else {
-			err = printText(diagnosisText(diagnosis))
-		}
-		if err == nil && len(diagnosis.Faults) > 0 {
-			return exitCode(tools.ExitHold)
-		}
-		return err
-	}
-	return command
+		diagnosis := run(c.ctx, c.Project)
+		return output{diagnosis, diagnosisText(diagnosis), holdIf(len(diagnosis.Faults) > 0)}, nil
+	})
 }
 
 func diagnosisText(diagnosis schemas.Diagnosis) string {

@@ -2,9 +2,10 @@ package cli
 
 import (
 	"encoding/json"
-	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 func init() { register((*app).exportCommand) }
@@ -17,22 +18,18 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: "  cairn export > ../cairn-export.json",
 		GroupID: groupOwner,
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
-			export, err := project.Snapshot().Export()
-			if err != nil {
-				return err
-			}
-			// Not printJSON, which spells out invisible characters and so would change the files.
-			encoder := json.NewEncoder(os.Stdout)
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(export)
-		},
 	}
 	command.Flags().Bool("json", true, "the output is always JSON")
-	return command
+	return a.acts(command, func(c call) error {
+		export, err := c.Project.Snapshot().Export()
+		if err != nil {
+			return err
+		}
+		// Encoded here, since spelling out invisible characters would change the files.
+		data, err := plain.Marshal(export)
+		if err != nil {
+			return err
+		}
+		return printJSON(json.RawMessage(data))
+	})
 }

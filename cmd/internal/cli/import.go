@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/tools"
 	"github.com/cairn/cairn/tools/importer"
 )
 
@@ -31,37 +29,21 @@ Other tools' rules arrive as proposals. A second run adds no duplicate, and repl
 nothing that was edited, approved or rejected. It exits with 1 if some input could not be used.`
 
 func (a *app) importCommand() *cobra.Command {
-	var dryRun, asJSON bool
+	var dryRun bool
 	command := &cobra.Command{
 		Use: "import [DIR|FILE]", Short: "Bring in other tools' rules and memories, or an export", Long: importHelp,
 		GroupID: groupSetup, Args: cobra.MaximumNArgs(1),
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "report, and write nothing")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON, with every record")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		project, err := a.project()
+	return a.reports(command, func(c call) (output, error) {
+		batch, err := readImport(c.Project, cmp.Or(c.arg(), c.Project.Root))
 		if err != nil {
-			return err
+			return output{}, err
 		}
-		batch, err := readImport(project, cmp.Or(strings.Join(args, ""), project.Root))
-		if err != nil {
-			return err
-		}
-		report, err := saveImport(command.Context(), project, batch, dryRun)
-		if err != nil {
-			return err
-		}
-		if asJSON {
-			err = printJSON(report)
-		} else {
-			err = printText(importText(report))
-		}
-		if err == nil && slices.ContainsFunc(report.Skipped, func(left schemas.LeftOut) bool { return left.Fault }) {
-			return exitCode(tools.ExitHold)
-		}
-		return err
-	}
-	return command
+		report, err := batch.Save(c.ctx, c.Project, dryRun)
+		faulty := slices.ContainsFunc(report.Skipped, func(left schemas.LeftOut) bool { return left.Fault })
+		return output{report, importText(report), holdIf(faulty)}, err
+	})
 }
 
 func readImport(project *store.Project, target string) (*importer.Batch, error) {
@@ -73,28 +55,6 @@ func readImport(project *store.Project, target string) (*importer.Batch, error) 
 		return nil, fmt.Errorf("standard input: %w", err)
 	}
 	return importer.ReadExport(project.Snapshot(), disk.Text(data))
-}
-
-func saveImport(ctx context.Context, project *store.Project, batch *importer.Batch, dryRun bool) (report schemas.ImportReport, err error) {
-	if dryRun || batch.Empty() {
-		plan, err := batch.Plan(project.Snapshot())
-		if err != nil {
-			return report, err
-		}
-		plan.Report.DryRun = dryRun
-		return plan.Report, nil
-	}
-	err = project.Write(ctx, func(tx *store.Tx) error {
-		plan, err := batch.Plan(tx.Snapshot)
-		if err != nil {
-			return err
-		}
-		err = tx.PutAll(plan.Bulk)
-		report = plan.Report
-		report.Notices = append(report.Notices, tx.Notices...)
-		return err
-	})
-	return report, err
 }
 
 func importText(report schemas.ImportReport) string {
@@ -162,11 +122,7 @@ func tally(records []schemas.ImportedRecord) string {
 	}
 	var parts []string
 	for _, key := range order {
-		noun := nouns[key.kind]
-		if counts[key] > 1 {
-			noun += "s"
-		}
-		parts = append(parts, fmt.Sprintf("%d %s %s", counts[key], noun, key.outcome))
+		parts = append(parts, plain.Counted(counts[key], nouns[key.kind])+" "+key.outcome)
 	}
 	return strings.Join(parts, ", ")
 }

@@ -9,14 +9,12 @@ import (
 
 	"github.com/cairn/cairn/cmd/internal/setup"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools"
 )
 
 func init() { register(initCommand) }
 
 func initCommand(a *app) *cobra.Command {
 	var options setup.InitOptions
-	var asJSON bool
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Connect this project to your agent clients, and share its records through git",
@@ -24,26 +22,20 @@ func initCommand(a *app) *cobra.Command {
 			"All other bytes stay as they were, a second run changes nothing, and `cairn uninstall` undoes it.",
 		GroupID: groupSetup,
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if errors.Is(err, store.ErrNoProject) && !inHomeOrRoot() {
-				project, err = a.open(".")
+		// A folder that is in no project becomes one.
+		PreRun: func(*cobra.Command, []string) {
+			if _, err := a.project(); errors.Is(err, store.ErrNoProject) && !inHomeOrRoot() {
+				a.dir = "."
 			}
-			if err != nil {
-				return err
-			}
-			report, err := setup.Init(command.Context(), project, options)
-			return printSetupReport(report, err, asJSON)
 		},
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&options.Clients, "client", nil, "a client's `NAME`, repeatable: "+strings.Join(setup.ClientNames(), ", ")+" (default: those found)")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "say what would change, and write nothing")
 	flags.BoolVar(&options.NoHooks, "no-hooks", false, "leave the hooks out, and remove those of an earlier run")
-	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	// It fails only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc("client", cobra.FixedCompletions(setup.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
-	return command
+	return a.reports(command, func(c call) (output, error) { return setupOutput(setup.Init(c.ctx, c.Project, options)) })
 }
 
 func inHomeOrRoot() bool {
@@ -54,16 +46,9 @@ func inHomeOrRoot() bool {
 	return os.SameFile(here, parent) || os.SameFile(here, home)
 }
 
-func printSetupReport(report *setup.Report, err error, asJSON bool) error {
-	switch {
-	case err != nil:
-	case asJSON:
-		err = printJSON(report)
-	default:
-		err = printText(report.Text())
+func setupOutput(report *setup.Report, err error) (output, error) {
+	if err != nil {
+		return output{}, err
 	}
-	if err == nil && len(report.Problems) > 0 {
-		return exitCode(tools.ExitHold)
-	}
-	return err
+	return output{*report, report.Text(), holdIf(len(report.Problems) > 0)}, nil
 }

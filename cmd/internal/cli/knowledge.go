@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
 	"os"
 	"strings"
@@ -19,40 +18,25 @@ func init() {
 }
 
 func (a *app) notesCommand(kind schemas.Kind, noun string) *cobra.Command {
-	var all, asJSON bool
+	var all bool
 	command := &cobra.Command{
 		Use: kind.Dir(), Short: fmt.Sprintf("List the verified %ss; show, pin, edit, promote or delete one", noun),
 		GroupID: groupOwner, Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
-			s := project.Snapshot()
-			entries, hidden := review.Notes(s, kind, all)
-			for _, problem := range s.Catalog.Problems() {
-				if strings.HasPrefix(problem.Path+"/", schemas.Folder+"/"+kind.Dir()+"/") {
-					fmt.Fprintln(os.Stderr, "cairn: not listed:", plain.Line(problem.Error()))
-				}
-			}
-			if asJSON {
-				return printJSON(struct {
-					Results []schemas.Entry `json:"results"`
-					Hidden  int             `json:"hidden"`
-				}{entries, hidden})
-			}
-			return printNotes(entries, hidden, noun)
-		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "also list candidates, and those rejected or superseded")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the list as JSON")
 	verbs := noteVerbs{a, kind, noun}
 	command.AddCommand(verbs.show(), verbs.pin(), verbs.edit(), verbs.promote(), verbs.delete())
-	return command
+	return a.reports(command, func(c call) (output, error) {
+		list, problems := review.Notes(c.Project.Snapshot(), kind, all)
+		for _, problem := range problems {
+			fmt.Fprintln(os.Stderr, "cairn: not listed:", plain.Line(problem.Error()))
+		}
+		return output{value: list, text: notesText(list.Results, list.Hidden, noun)}, nil
+	})
 }
 
-func printNotes(entries []schemas.Entry, hidden int, noun string) error {
-	out := bufio.NewWriter(os.Stdout)
+func notesText(entries []schemas.Entry, hidden int, noun string) string {
+	out := new(strings.Builder)
 	for _, entry := range entries {
 		fmt.Fprintf(out, "%s [%s, %s]\n%s\n", plain.Line(entry.ID), entry.Status, entry.Freshness, plain.Quote(entry.Text, "  "))
 		for _, place := range entry.Cites {
@@ -68,5 +52,5 @@ func printNotes(entries []schemas.Entry, hidden int, noun string) error {
 	} else {
 		fmt.Fprintf(out, "%s.\n", plain.Counted(len(entries), noun))
 	}
-	return out.Flush()
+	return out.String()
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -10,76 +9,34 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/secrets"
+	"github.com/cairn/cairn/tools/restore"
 )
 
 func init() { register(logCommand) }
 
 func logCommand(a *app) *cobra.Command {
 	var limit, number int
-	var asJSON bool
 	command := &cobra.Command{
 		Use: "log [ID]", Short: "Show the history of a record, or of all", GroupID: groupOwner, Args: cobra.MaximumNArgs(1),
 		Long: "Show revisions, newest first, and what each changed. History outlives `git clean`, `git reset` and removed worktrees.",
 	}
 	command.Flags().IntVarP(&limit, "limit", "n", 20, "show at most `N` revisions; 0 for all")
 	command.Flags().IntVar(&number, "revision", 0, "print the record's file as it was at revision `N`")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the revisions as JSON")
-	command.MarkFlagsMutuallyExclusive("revision", "json")
-
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	a.reports(command, func(c call) (output, error) {
 		switch {
 		case limit < 0:
-			return schemas.BadInput("--limit", "it is negative", "give a count, or 0 for all")
-		case number != 0 && len(args) == 0:
-			return schemas.BadInput("--revision", "it needs a record", "give the record's id")
+			return output{}, schemas.BadInput("--limit", "it is negative", "give a count, or 0 for all")
+		case number != 0 && c.arg() == "":
+			return output{}, schemas.BadInput("--revision", "it needs a record", "give the record's id")
+		case number != 0:
+			file, err := restore.FileAt(c.Project.Snapshot(), c.arg(), number)
+			return output{text: plain.Visible(file)}, err
 		}
-		project, err := a.project()
-		if err != nil {
-			return err
-		}
-		if number != 0 {
-			return printRevision(project.Snapshot(), args[0], number)
-		}
-		revisions, err := readLog(project.Snapshot(), args, limit)
-		if err != nil {
-			return err
-		}
-		if asJSON {
-			return printJSON(struct {
-				Revisions []schemas.Revision `json:"revisions"`
-			}{append([]schemas.Revision{}, revisions...)})
-		}
-		return printText(logText(revisions, limit))
-	}
+		log, err := restore.Log(c.Project.Snapshot(), c.arg(), limit)
+		return output{value: &log, text: logText(log.Revisions, limit)}, err
+	})
+	command.MarkFlagsMutuallyExclusive("revision", "json")
 	return command
-}
-
-func readLog(s *store.Snapshot, names []string, limit int) ([]schemas.Revision, error) {
-	if len(names) == 0 {
-		return s.History.Log(limit)
-	}
-	ref, err := s.History.RecordNamed(names[0])
-	if err != nil {
-		return nil, err
-	}
-	revisions, err := s.History.Revisions(ref, limit)
-	slices.Reverse(revisions)
-	return revisions, err
-}
-
-func printRevision(s *store.Snapshot, name string, number int) error {
-	ref, err := s.History.RecordNamed(name)
-	if err != nil {
-		return err
-	}
-	revision, err := s.History.Revision(ref, number)
-	if err != nil {
-		return err
-	}
-	text, _ := secrets.Redact(string(revision.Content))
-	return printText(plain.Visible(text))
 }
 
 func logText(revisions []schemas.Revision, limit int) string {
@@ -88,7 +45,7 @@ func logText(revisions []schemas.Revision, limit int) string {
 	}
 	var text strings.Builder
 	for _, revision := range revisions {
-		fmt.Fprintf(&text, "%s  revision %d  %s", recordName(revision.Ref), revision.Number, revision.At.Local().Format(time.DateTime))
+		fmt.Fprintf(&text, "%s  revision %d  %s", plain.Line(revision.Ref.Name()), revision.Number, revision.At.Local().Format(time.DateTime))
 		if commit := revision.Git.Commit; commit != "" {
 			fmt.Fprintf(&text, "  %s@%s", plain.Line(revision.Git.Branch), plain.Line(commit[:min(len(commit), 7)]))
 		}
@@ -105,6 +62,3 @@ func logText(revisions []schemas.Revision, limit int) string {
 	}
 	return text.String()
 }
-
-// recordName is a form that log and restore accept whatever the kind.
-func recordName(ref schemas.Ref) string { return plain.Line(ref.Kind.Dir() + "/" + ref.ID) }

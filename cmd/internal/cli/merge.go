@@ -43,7 +43,7 @@ func (a *app) settleConflicts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	outcomes, err := merging.Settle(ctx, project)
+	outcomes, err := merging.ResolveConflicts(ctx, project)
 	if len(outcomes) == 0 && err == nil {
 		return printText("No task is in conflict.")
 	}

@@ -21,33 +21,26 @@ type noteVerbs struct {
 	noun string
 }
 
+func (v noteVerbs) command(name, short string) *cobra.Command {
+	return &cobra.Command{Use: name + " ID", Short: fmt.Sprintf(short, v.noun), Args: cobra.ExactArgs(1)}
+}
+
+// verb is a subcommand that acts on the named note, as it is shown now.
 func (v noteVerbs) verb(name, short string, act func(context.Context, *store.Project, schemas.Waiting) error) *cobra.Command {
-	return &cobra.Command{
-		Use: name + " ID", Short: fmt.Sprintf(short, v.noun), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			project, err := v.project()
-			if err != nil {
-				return err
-			}
-			shown, err := showNamed(project.Snapshot(), args[0], v.kind)
-			if err != nil {
-				return err
-			}
-			return act(command.Context(), project, shown)
-		},
-	}
+	return v.acts(v.command(name, short), func(c call) error {
+		shown, err := review.ShowNamed(c.Project.Snapshot(), c.arg(), v.kind)
+		if err != nil {
+			return err
+		}
+		return act(c.ctx, c.Project, shown)
+	})
 }
 
 func (v noteVerbs) show() *cobra.Command {
-	var asJSON bool
-	command := v.verb("show", "Show a %s with the code that it cites", func(_ context.Context, _ *store.Project, shown schemas.Waiting) error {
-		if asJSON {
-			return printJSON(shown)
-		}
-		return printText(review.Text(shown))
+	return v.reports(v.command("show", "Show a %s with the code that it cites"), func(c call) (output, error) {
+		shown, err := review.ShowNamed(c.Project.Snapshot(), c.arg(), v.kind)
+		return output{value: shown, text: review.Text(shown)}, err
 	})
-	command.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
-	return command
 }
 
 func (v noteVerbs) pin() *cobra.Command {
@@ -115,40 +108,36 @@ func promoteNote(ctx context.Context, project *store.Project, shown schemas.Wait
 	if err != nil {
 		return err
 	}
-	return printOutcome(shown.Ref, "promoted to "+review.Name(rule))
+	return printOutcome(shown.Ref, "promoted to "+rule.Name())
 }
 
 const deleteQuestion = "Delete it for good, from Cairn's history and index too?"
 
 func (v noteVerbs) delete() *cobra.Command {
 	var who person
-	command := v.verb("delete", "Delete a %s for good, from the history and the index too", func(ctx context.Context, project *store.Project, shown schemas.Waiting) error {
+	command := v.command("delete", "Delete a %s for good, from the history and the index too")
+	who.addFlags(command)
+	return v.acts(command, func(c call) error {
+		s := c.Project.Snapshot()
+		if ref, gone := review.FindInHistory(s, c.arg(), v.kind); gone {
+			if err := who.confirm("Its file is gone. " + deleteQuestion); err != nil {
+				return err
+			}
+			if err := review.Forget(c.ctx, c.Project, ref); err != nil {
+				return err
+			}
+			return printOutcome(ref, deleted)
+		}
+		shown, err := review.ShowNamed(s, c.arg(), v.kind)
+		if err != nil {
+			return err
+		}
 		fmt.Println(review.Text(shown))
 		if err := who.confirm(deleteQuestion); err != nil {
 			return err
 		}
-		return deleteNote(ctx, project, shown)
+		return deleteNote(c.ctx, c.Project, shown)
 	})
-	deletePresent := command.RunE
-	command.RunE = func(command *cobra.Command, args []string) error {
-		project, err := v.project()
-		if err != nil {
-			return err
-		}
-		ref := schemas.Ref{Kind: v.kind, ID: args[0]}
-		if !review.OnlyInHistory(project.Snapshot(), ref) {
-			return deletePresent(command, args)
-		}
-		if err := who.confirm("Its file is gone. " + deleteQuestion); err != nil {
-			return err
-		}
-		if err := review.Forget(command.Context(), project, ref); err != nil {
-			return err
-		}
-		return printOutcome(ref, deleted)
-	}
-	who.addFlags(command)
-	return command
 }
 
 const deleted = "deleted. Commits that hold its file still do."
@@ -161,5 +150,5 @@ func deleteNote(ctx context.Context, project *store.Project, shown schemas.Waiti
 }
 
 func printOutcome(ref schemas.Ref, outcome string) error {
-	return printText(plain.Line(review.Name(ref) + ": " + outcome))
+	return printText(plain.Line(ref.Name() + ": " + outcome))
 }

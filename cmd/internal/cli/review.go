@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
@@ -29,48 +30,34 @@ func init() {
 			"and asks what to do. With no terminal it prints them. Ids narrow the walk.\nWith --input or --json, or with ids and no terminal, it is the review tool."
 		who.addName(command)
 		asTool := command.RunE
+		asWalk := a.acts(command, func(c call) error {
+			places, err := review.Queue(c.Project.Snapshot(), c.args...)
+			switch {
+			case err != nil:
+				return err
+			case len(places) == 0:
+				return printText("Nothing waits for review.")
+			case !atTerminal():
+				return printQueue(c.Project.Snapshot(), places)
+			}
+			return reviewWalk{c.Project, &who}.through(c.ctx, places)
+		}).RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			if len(args) > 0 && !atTerminal() || slices.ContainsFunc([]string{"ids", "input", "json"}, command.Flags().Changed) {
 				return asTool(command, args)
 			}
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
-			queue, err := queueOf(project.Snapshot(), args)
-			switch {
-			case err != nil:
-				return err
-			case len(queue) == 0:
-				return printText("Nothing waits for review.")
-			case !atTerminal():
-				return printQueue(project.Snapshot(), queue)
-			}
-			return reviewWalk{project, &who}.through(command.Context(), queue)
+			return asWalk(command, args)
 		}
 		return command
 	})
 }
 
-// queueOf is the whole queue, or the places in it of the named records.
-func queueOf(s *store.Snapshot, names []string) ([]schemas.Queued, error) {
-	named := map[schemas.Ref]bool{}
-	for _, name := range names {
-		ref, err := review.Find(s, name)
-		if err != nil {
-			return nil, err
-		}
-		named[ref] = true
-	}
-	return slices.DeleteFunc(review.Pending(s), func(place schemas.Queued) bool { return len(named) > 0 && !named[place.Ref] }), nil
-}
-
-func printQueue(s *store.Snapshot, queue []schemas.Queued) error {
-	shown := review.ShowAll(s, queue[:min(len(queue), listedWithoutTerminal)])
+func printQueue(s *store.Snapshot, places []schemas.Queued) error {
+	shown := review.ShowAll(s, places[:min(len(places), listedWithoutTerminal)])
 	for _, record := range shown {
 		fmt.Println(review.Text(record))
 	}
-	return printText(fmt.Sprintf("Shown: %d of %d waiting. The owner settles them with `cairn review` in a terminal, or `cairn approve ID` and `cairn reject ID`.", len(shown), len(queue)))
+	return printText(fmt.Sprintf("Shown: %d of %d waiting. The owner settles them with `cairn review` in a terminal, or `cairn approve ID` and `cairn reject ID`.", len(shown), len(places)))
 }
 
 // reviewWalk takes a person through the queue. Each answer is saved as it is given.
@@ -84,31 +71,31 @@ var (
 	errSkip = errors.New("skip")
 )
 
-func (w reviewWalk) through(ctx context.Context, queue []schemas.Queued) error {
-	for at := 0; at < len(queue); {
+func (w reviewWalk) through(ctx context.Context, places []schemas.Queued) error {
+	for at := 0; at < len(places); {
 		// Each is read when its turn comes, and again after each answer: it leaves once it no longer waits.
 		s := w.project.Snapshot()
-		shown, err := review.ShowQueued(s, queue[at])
+		shown, err := review.ShowQueued(s, places[at])
 		if err != nil || shown.Why == "" {
 			at++
 			continue
 		}
-		fmt.Printf("\n(%d/%d) %s", at+1, len(queue), review.Text(shown))
-		if shown.Decision != "" {
+		fmt.Printf("\n(%d/%d) %s", at+1, len(places), review.Text(shown))
+		if shown.Offers(schemas.VerbAnswer) {
 			err = w.answer(ctx, shown)
 		} else {
 			err = w.choose(ctx, shown)
 		}
 		switch {
 		case errors.Is(err, errQuit):
-			at = len(queue)
+			at = len(places)
 		case errors.Is(err, errSkip):
 			at++
 		case err != nil:
 			fmt.Fprintln(os.Stderr, "cairn:", plain.Line(err.Error()))
 		}
 	}
-	return printText(fmt.Sprintf("\nStill waiting: %d.", len(review.Pending(w.project.Snapshot()))))
+	return printText(fmt.Sprintf("\nStill waiting: %d.", len(queue.Pending(w.project.Snapshot().Facts()))))
 }
 
 func (w reviewWalk) answer(ctx context.Context, shown schemas.Waiting) error {
@@ -123,20 +110,6 @@ func (w reviewWalk) answer(ctx context.Context, shown schemas.Waiting) error {
 		return err
 	}
 	return printOutcome(shown.Ref, "answered")
-}
-
-func choicesFor(shown schemas.Waiting) []string {
-	choices := []string{"approve", "reject"}
-	switch {
-	case shown.Kind == schemas.KindNote || shown.Kind == schemas.KindDeadend:
-		choices = append(choices, "edit", "promote", "delete")
-	case shown.Kind == schemas.KindRule && shown.Why != schemas.WaitDeleted:
-		choices = append(choices, "edit")
-	}
-	if shown.Obstacle != "" {
-		choices = slices.DeleteFunc(choices, func(choice string) bool { return choice == "approve" || choice == "promote" })
-	}
-	return append(choices, "skip", "quit")
 }
 
 // pick asks until the answer starts one of the choices. An empty one skips.
@@ -159,21 +132,21 @@ func (w reviewWalk) pick(choices []string) string {
 }
 
 func (w reviewWalk) choose(ctx context.Context, shown schemas.Waiting) error {
-	switch choice := w.pick(choicesFor(shown)); choice {
-	case "approve", "reject":
-		verdict := review.Verdict{Ref: shown.Ref, Approve: choice == "approve", ShownDigest: shown.Digest}
-		settled, err := review.Settle(ctx, w.project, []review.Verdict{verdict}, w.who.by, w.who.via())
-		printSettled(settled, w.who.via())
+	switch choice := w.pick(append(shown.Verbs, "skip", "quit")); choice {
+	case schemas.VerbApprove, schemas.VerbReject:
+		chosen := review.Choice{Ref: shown.Ref, Approve: choice == schemas.VerbApprove, ShownDigest: shown.Digest}
+		settled, err := review.Settle(ctx, w.project, []review.Choice{chosen}, w.who.by, w.who.via())
+		fmt.Print(settledText(settled, w.who.via()))
 		return err
-	case "edit":
+	case schemas.VerbEdit:
 		text, err := editText(shown.Text)
 		if err != nil {
 			return err
 		}
 		return review.Edit(ctx, w.project, shown.Ref, shown.Digest, text)
-	case "promote":
+	case schemas.VerbPromote:
 		return promoteNote(ctx, w.project, shown, w.who)
-	case "delete":
+	case schemas.VerbDelete:
 		if !w.who.agrees(deleteQuestion) {
 			return nil
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -18,14 +17,12 @@ import (
 	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
-	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/paths"
 )
 
 type runFlags struct {
 	runner.Options
 	schemas.Check
-	asJSON bool
 }
 
 func init() { register(runCommand) }
@@ -50,20 +47,11 @@ func runCommand(a *app) *cobra.Command {
 	flags.IntVar(&f.MaxOutputMegabytes, "max-output", 0, "end it once it has printed `N` MiB (default 64)")
 	flags.BoolVarP(&f.Force, "force", "f", false, "run even if it could be replayed")
 	flags.BoolVar(&f.Transcript, "transcript", false, "run, and keep all output in .cairn/local/transcripts")
-	flags.BoolVar(&f.asJSON, "json", false, "print the result, output included, as JSON")
-
-	command.RunE = func(command *cobra.Command, argv []string) error {
+	command.Args = func(command *cobra.Command, argv []string) error {
 		f.Run = argv
-		if err := f.validate(command.ArgsLenAtDash()); err != nil {
-			return err
-		}
-		project, err := a.project()
-		if err != nil {
-			return err
-		}
-		return f.execute(command.Context(), project.Snapshot())
+		return f.validate(command.ArgsLenAtDash())
 	}
-	return command
+	return a.reports(command, func(c call) (output, error) { return f.execute(c, a.asJSON), nil })
 }
 
 func (f runFlags) validate(dash int) error {
@@ -105,35 +93,35 @@ func (f runFlags) node(root string) *matrix.Node {
 	return &matrix.Node{Case: schemas.Case{Name: name, Check: check, Open: true}}
 }
 
-func (f runFlags) execute(ctx context.Context, s *store.Snapshot) error {
+// runOutput is what `cairn run --json` prints.
+type runOutput struct {
+	schemas.RunResult
+	Deadends []schemas.Entry `json:"deadends,omitempty"`
+}
+
+func (f runFlags) execute(c call, asJSON bool) output {
 	// A person sees the output as it comes. Anyone else gets its end, just as a replay would give it.
-	live := !f.asJSON && term.IsTerminal(int(os.Stdout.Fd()))
+	live := !asJSON && term.IsTerminal(int(os.Stdout.Fd()))
 	if live {
 		f.Stdout, f.Stderr = os.Stdout, os.Stderr
 	}
-	ctx, stop := interruptible(ctx)
+	ctx, stop := interruptible(c.ctx)
 	defer stop()
-	results := runner.New(s, f.Options, quietWatcher{}).Run(ctx, []*matrix.Node{f.node(s.Project().Root)})
-	result, deadends := results[0], deadendsOf(s, results)
-
-	if f.asJSON {
-		if err := printJSON(struct {
-			runner.Result
-			Deadends []schemas.Entry `json:"deadends,omitempty"`
-		}{result, deadends}); err != nil {
-			return err
-		}
-	} else {
+	choice := matrix.Choice{Nodes: []*matrix.Node{f.node(c.Project.Root)}}
+	summary := runner.Run(ctx, c.Project.Snapshot(), choice, f.Options, quietWatcher{})
+	result := summary.Results[0]
+	if !asJSON {
 		printRun(result, result.Replayed || !live)
-		_, _ = io.WriteString(os.Stderr, deadendsText(deadends))
+		fmt.Fprint(os.Stderr, deadendsText(summary.Deadends))
 	}
+	out := output{value: runOutput{result, summary.Deadends}, exit: result.ExitCode}
 	if result.Outcome == schemas.Unavailable {
-		return exitCode(exitOfUnmet(result))
+		out.exit = exitOfUnmet(result)
 	}
-	return exitWith(result.ExitCode)
+	return out
 }
 
-func printRun(result runner.Result, withOutput bool) {
+func printRun(result schemas.RunResult, withOutput bool) {
 	say := func(text string) { fmt.Fprintln(os.Stderr, "cairn:", plain.Line(text)) }
 	if withOutput {
 		if result.DroppedBytes > 0 {
@@ -143,7 +131,7 @@ func printRun(result runner.Result, withOutput bool) {
 		_, _ = io.WriteString(os.Stderr, result.Stderr)
 	}
 	if result.Replayed || result.Outcome == schemas.Unavailable {
-		say(result.Summary())
+		say(runner.Summary(result))
 	}
 	for _, warning := range result.Warnings {
 		say("warning: " + warning)
@@ -160,4 +148,4 @@ func (quietWatcher) Waiting(*matrix.Node) {
 	fmt.Fprintln(os.Stderr, "cairn: waiting for another process that runs the same command")
 }
 func (quietWatcher) Started(*matrix.Node, string) {}
-func (quietWatcher) Ended(runner.Result)          {}
+func (quietWatcher) Ended(schemas.RunResult)      {}

@@ -10,7 +10,6 @@ func init() { register(uninstallCommand) }
 
 func uninstallCommand(a *app) *cobra.Command {
 	var options setup.UninstallOptions
-	var asJSON bool
 	command := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Undo init, and keep the records",
@@ -18,17 +17,8 @@ func uninstallCommand(a *app) *cobra.Command {
 			"Whatever a person has edited since is reported and left in place.",
 		GroupID: groupSetup,
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
-			report, err := setup.Uninstall(command.Context(), project, options)
-			return printSetupReport(report, err, asJSON)
-		},
 	}
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would change, and write nothing")
 	command.Flags().BoolVar(&options.Purge, "purge", false, "also delete .cairn with all its records, and their history")
-	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
-	return command
+	return a.reports(command, func(c call) (output, error) { return setupOutput(setup.Uninstall(c.ctx, c.Project, options)) })
 }

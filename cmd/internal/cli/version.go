@@ -8,20 +8,16 @@ import (
 
 func init() { register(versionCommand) }
 
-func versionCommand(*app) *cobra.Command {
-	var asJSON bool
+func versionCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version, and what it was built from",
 		GroupID: groupSetup,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if asJSON {
-				return printJSON(version.Current())
-			}
-			return printText("cairn " + version.Current().String())
+			return a.print(output{value: version.Current(), text: "cairn " + version.Current().String()})
 		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
+	a.addJSONFlag(command)
 	return command
 }

@@ -83,7 +83,7 @@ func (c call) session(project *store.Project) tools.Session {
 }
 
 type answer struct {
-	verdict
+	decision
 	Specific *specific `json:"hookSpecificOutput,omitempty"`
 
 	CursorContext  string `json:"additional_context,omitempty"`
@@ -93,17 +93,17 @@ type answer struct {
 type specific struct {
 	Event   string `json:"hookEventName"`
 	Context string `json:"additionalContext,omitempty"`
-	verdict
+	decision
 }
 
-// verdict "block" asks for one more turn.
-type verdict struct {
+// decision "block" asks for one more turn.
+type decision struct {
 	Decision string `json:"decision,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 }
 
 func (c call) answer(now moment, text string) answer {
-	another := verdict{Decision: "block", Reason: text}
+	another := decision{Decision: "block", Reason: text}
 	switch {
 	case now == atStart && c.host == cursor:
 		return answer{CursorContext: text}
@@ -112,8 +112,8 @@ func (c call) answer(now moment, text string) answer {
 	case c.host == cursor:
 		return answer{CursorFollowUp: text}
 	case c.host == vscode:
-		return answer{verdict: another, Specific: &specific{Event: "Stop", verdict: another}}
+		return answer{decision: another, Specific: &specific{Event: "Stop", decision: another}}
 	default:
-		return answer{verdict: another}
+		return answer{decision: another}
 	}
 }

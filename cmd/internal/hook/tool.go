@@ -85,6 +85,7 @@ func (c call) noteTask(ctx context.Context, project *store.Project) error {
 			id = c.impliedTask(s, input.Title)
 		}
 	}
+	id = task.IDOf(s, id)
 	if found, _ := s.Task(id); found == nil {
 		return nil
 	}
@@ -106,10 +107,8 @@ func (c call) impliedTask(s *store.Snapshot, title string) string {
 		}
 		return ""
 	}
-	for _, active := range s.Catalog.ActiveTasks() {
-		if schemas.Gist(active.Title) == schemas.Gist(title) {
-			return active.ID
-		}
+	if same := task.Titled(s.Facts(), schemas.Active, title); len(same) > 0 {
+		return same[0].ID
 	}
 	return ""
 }

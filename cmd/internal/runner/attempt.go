@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -97,69 +96,28 @@ func (a *attempt) outputsDigest() string {
 
 // reusable finds the run that spares this one, or says why there is none.
 func (a *attempt) reusable(ctx context.Context) (_ *schemas.Observation, whyNot string) {
-	switch {
-	case !a.node.Declared():
-		return nil, "it declares no inputs"
-	case a.Force || a.Transcript:
-		return nil, "a fresh run was asked for"
-	case a.identity.Runtime.Executable == "":
-		return nil, "its executable cannot be read"
-	}
-	known, err := a.cache.Nearby(a.identity.Basis)
-	if err != nil {
-		return nil, "its stored result cannot be used: " + err.Error()
-	}
-	found, whyNot := a.choose(known)
-	if found != nil || a.node.Open {
-		return found, whyNot
-	}
-	shared, err := a.cache.Team.Observations(ctx, a.identity.Basis, a.platform)
-	if err != nil {
-		a.warn("the team's results cannot be used: " + err.Error())
-	}
-	// The team's clocks are not ours, so nothing of theirs overrules a failure here.
-	if len(shared) == 0 || len(known) > 0 && !known[len(known)-1].Met {
-		return nil, whyNot
-	}
-	return a.choose(results.Merge(known, shared...))
+	return matrix.Replay(a.node.Case, a.identity.Runtime, a.Force || a.Transcript, earlierRuns{a, ctx})
 }
 
-// choose takes the latest run with this executable and environment, unless one after it ended otherwise.
-func (a *attempt) choose(known []schemas.Observation) (_ *schemas.Observation, whyNot string) {
-	if len(known) == 0 {
-		return nil, ""
-	}
-	latest, want := known[len(known)-1], a.identity.Runtime
-	if !latest.Met {
-		return nil, "it did not meet its expectation on these files" + matrix.From(latest.Origin)
-	}
-	for i, run := range slices.Backward(known) {
-		if !run.Met || run.Result != latest.Result || run.Outputs != latest.Outputs {
-			break
-		}
-		if runtimeDifference(run.Runtime, want) != "" {
-			continue
-		}
-		if len(a.node.Outputs) > 0 && (run.Outputs == "" || run.Outputs != a.outputsDigest()) {
-			return nil, "its declared outputs are missing or changed"
-		}
-		return &known[i], ""
-	}
-	return nil, runtimeDifference(latest.Runtime, want)
+// earlierRuns is an attempt as the choice to replay reads it.
+type earlierRuns struct {
+	*attempt
+	ctx context.Context
 }
 
-func runtimeDifference(was, is schemas.Runtime) string {
-	switch {
-	case was.Platform != is.Platform:
-		return "it ran on " + was.Platform
-	case was.Executable != is.Executable:
-		return "its executable changed"
-	case was.Environment != is.Environment:
-		return "its environment changed"
-	case was.Search != "" && was.Search != is.Search:
-		return "PATH, or another variable that picks programs, changed"
+func (e earlierRuns) Nearby() ([]schemas.Observation, error) { return e.cache.Nearby(e.identity.Basis) }
+
+func (e earlierRuns) OutputsDigest() string { return e.outputsDigest() }
+
+func (e earlierRuns) WithShared(nearby []schemas.Observation) []schemas.Observation {
+	shared, err := e.cache.Team.Observations(e.ctx, e.identity.Basis, e.platform)
+	if err != nil {
+		e.warn("the team's results cannot be used: " + err.Error())
 	}
-	return ""
+	if len(shared) == 0 {
+		return nil
+	}
+	return results.Merge(nearby, shared...)
 }
 
 // sinceLastRun says what parts this attempt from the case's last run here.
@@ -194,35 +152,4 @@ func (a *attempt) warn(warning string) {
 	if warning, _ = secrets.Redact(warning); !slices.Contains(a.warnings, warning) {
 		a.warnings = append(a.warnings, warning)
 	}
-}
-
-// Explanation is what goes into a case's key, and what a run would do now.
-type Explanation struct {
-	schemas.Basis
-	Runtime   schemas.Runtime `json:"runtime"`
-	ReplayKey string          `json:"replayKey"`
-	Program   string          `json:"program"`
-	Variables []string        `json:"variables"`
-	Files     int             `json:"files"`
-	Replays   bool            `json:"replays"`
-	WhyNot    string          `json:"whyNot,omitempty"`
-}
-
-// Explain takes a case's key without running anything.
-func (r *Runner) Explain(ctx context.Context, standing *matrix.Standing) (Explanation, error) {
-	if standing.Basis.Case == "" {
-		return Explanation{}, errors.New(standing.Name + " has no key yet: " + standing.Detail)
-	}
-	a, err := r.prepare(standing.Node, standing.Provided)
-	if err != nil {
-		return Explanation{}, err
-	}
-	found, whyNot := a.reusable(ctx)
-	if found == nil && whyNot == "" {
-		whyNot = a.sinceLastRun()
-	}
-	return Explanation{
-		Basis: a.identity.Basis, Runtime: a.identity.Runtime, ReplayKey: a.identity.ReplayKey(), Program: a.program,
-		Variables: a.env.keyed.names(), Files: len(a.inputs.Files), Replays: found != nil, WhyNot: whyNot,
-	}, nil
 }

@@ -60,7 +60,12 @@ func (a *attempt) execute(ctx context.Context) (o schemas.Observation, transcrip
 		o.Output, o.DroppedBytes = output.both.end(keptOfCheck, func(text string) string { return clean(plainText(text)) })
 		o.Result = a.storable(output.result(), redact)
 	}
-	if settle(&o, a.node.Case, output.found, err); o.Reason == schemas.ReasonTranscript {
+	if why, ok := errors.AsType[*unavailable](err); ok {
+		o.Outcome, o.Reason, o.Detail, o.ExitCode = schemas.Unavailable, why.reason, why.detail, -1
+	} else {
+		matrix.Conclude(&o, a.node.Case, output.found)
+	}
+	if o.Reason == schemas.ReasonTranscript {
 		transcript = ""
 	}
 	argv := append([]string(nil), a.node.Run...)
@@ -76,27 +81,6 @@ func (a *attempt) storable(result json.RawMessage, redact func(string) string) s
 		result = redacted
 	}
 	return string(inJSON(result, a.places.hide))
-}
-
-// settle says how the run ended, and whether that is what the case expects.
-func settle(o *schemas.Observation, c schemas.Case, fragmentFound bool, err error) {
-	if why, ok := errors.AsType[*unavailable](err); ok {
-		o.Outcome, o.Reason, o.Detail, o.ExitCode = schemas.Unavailable, why.reason, why.detail, -1
-		return
-	}
-	if o.Outcome = schemas.Passed; o.ExitCode != 0 {
-		o.Outcome = schemas.Failed
-	}
-	switch expectsFailure := c.Expect == schemas.ExpectFailure; {
-	case o.ExitCode != 0 && !expectsFailure:
-		o.Reason, o.Detail = schemas.ReasonExitCode, fmt.Sprintf("exit code %d", o.ExitCode)
-	case o.ExitCode == 0 && expectsFailure:
-		o.Reason, o.Detail = schemas.ReasonUnexpectedSuccess, "exit code 0, where a failure is expected"
-	case !fragmentFound:
-		o.Reason, o.Detail = schemas.ReasonFragmentMissing, fmt.Sprintf("its output lacks %q", c.Output)
-	default:
-		o.Met = true
-	}
 }
 
 // spawn gives an *unavailable unless the command exited by itself.

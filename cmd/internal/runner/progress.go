@@ -66,9 +66,9 @@ func (p *Progress) Started(node *matrix.Node, why string) {
 }
 
 // Ended prints the outcome and the end of the output.
-func (p *Progress) Ended(result Result) {
+func (p *Progress) Ended(result schemas.RunResult) {
 	var text strings.Builder
-	text.WriteString(plain.Line(result.Case+": "+result.Summary()) + "\n")
+	text.WriteString(plain.Line(result.Case+": "+Summary(result)) + "\n")
 	text.WriteString(p.excerpt(result))
 	for _, warning := range result.Warnings {
 		text.WriteString("  warning: " + plain.Line(warning) + "\n")
@@ -82,7 +82,7 @@ func (p *Progress) Ended(result Result) {
 	})
 }
 
-func (p *Progress) excerpt(result Result) string {
+func (p *Progress) excerpt(result schemas.RunResult) string {
 	if strings.TrimSpace(result.Output) == "" {
 		return ""
 	}
@@ -140,7 +140,7 @@ func (p *Progress) liveLine() string {
 }
 
 // Summary says on one line how the case ended.
-func (r Result) Summary() string {
+func Summary(r schemas.RunResult) string {
 	took := time.Duration(r.DurationMs) * time.Millisecond
 	outcome := r.Outcome
 	if r.Met && r.Outcome == schemas.Failed {

@@ -12,7 +12,7 @@ type queue struct {
 	waiting []*matrix.Node
 	running []*matrix.Node
 	free    int
-	ended   map[*matrix.Node]Result
+	ended   map[*matrix.Node]schemas.RunResult
 }
 
 // next takes a case that may start now, or gives nil.
@@ -41,7 +41,7 @@ func (q *queue) admits(node *matrix.Node) bool {
 	})
 }
 
-func (q *queue) end(node *matrix.Node, result Result) {
+func (q *queue) end(node *matrix.Node, result schemas.RunResult) {
 	q.running = slices.DeleteFunc(q.running, func(other *matrix.Node) bool { return other == node })
 	q.ended[node] = result
 	q.free++

@@ -4,12 +4,12 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"time"
 	"unicode/utf8"
 
+	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
@@ -29,16 +29,7 @@ type Options struct {
 type Watcher interface {
 	Waiting(node *matrix.Node)
 	Started(node *matrix.Node, why string)
-	Ended(Result)
-}
-
-// Result is how one case ended. Its output holds this machine's paths.
-type Result struct {
-	schemas.Observation
-	Replayed   bool     `json:"replayed"`
-	Why        string   `json:"why,omitempty"` // it was not replayed
-	Transcript string   `json:"transcript,omitempty"`
-	Warnings   []string `json:"warnings,omitempty"`
+	Ended(schemas.RunResult)
 }
 
 // Runner runs the cases of one project.
@@ -51,22 +42,17 @@ type Runner struct {
 	watcher  Watcher
 }
 
-// New prepares a runner. The watcher is needed only by Run.
-func New(s *store.Snapshot, options Options, watcher Watcher) *Runner {
+// newRunner needs a watcher only to run.
+func newRunner(s *store.Snapshot, options Options, watcher Watcher) *Runner {
 	return &Runner{Options: options, project: s.Project(), cache: s.Checks.Results(), platform: s.Checks.Platform(), places: placesOf(s.Project().Root), watcher: watcher}
 }
 
-func (r *Runner) settle(ctx context.Context, node *matrix.Node, provided map[string]schemas.Provided) Result {
-	blocked := slices.IndexFunc(node.Providers, func(edge matrix.Edge) bool { return edge.Needed && !provided[edge.Name].Met })
-	switch {
-	case node.Fault != "":
-		return r.notRun(node, schemas.Unavailable, schemas.ReasonInvalid, node.Fault)
-	case node.Elsewhere:
-		return r.notRun(node, schemas.NotApplicable, schemas.ReasonPlatform, "it does not run on "+r.platform)
-	case ctx.Err() != nil:
+func (r *Runner) runOrReplay(ctx context.Context, node *matrix.Node, provided map[string]schemas.Provided) schemas.RunResult {
+	if ctx.Err() != nil && node.Fault == "" && !node.Elsewhere {
 		return r.notRun(node, schemas.Unavailable, errCancelled.reason, errCancelled.detail)
-	case blocked >= 0:
-		return r.notRun(node, schemas.Unavailable, schemas.ReasonDependency, fmt.Sprintf("it needs %s, which did not meet its expectation", node.Providers[blocked].Name))
+	}
+	if refusal := matrix.CannotStart(node, r.platform, provided); refusal != nil {
+		return r.notRun(node, refusal.Outcome, refusal.Reason, refusal.Detail)
 	}
 
 	a, err := r.prepare(node, provided)
@@ -99,13 +85,13 @@ func (r *Runner) settle(ctx context.Context, node *matrix.Node, provided map[str
 	return a.run(ctx, why)
 }
 
-func (r *Runner) notRun(node *matrix.Node, outcome, reason, detail string) Result {
+func (r *Runner) notRun(node *matrix.Node, outcome, reason, detail string) schemas.RunResult {
 	o := schemas.Observation{
 		Basis: schemas.Basis{Case: node.Name}, Runtime: schemas.Runtime{Platform: r.platform}, Command: matrix.CommandLine(node.Run),
 		Outcome: outcome, Reason: reason, Detail: detail, ExitCode: -1, At: time.Now().UTC(),
 	}
 	secrets.RedactFields(&o)
-	return Result{Observation: o}
+	return schemas.RunResult{Observation: o}
 }
 
 // reserve waits for any other process that is after the same result, and then for the case's mutexes.
@@ -135,20 +121,20 @@ func (a *attempt) reserve(ctx context.Context) (release func(), err error) {
 }
 
 // replay makes the run the latest of the case's history here, and keeps a copy of one that came from elsewhere.
-func (a *attempt) replay(o schemas.Observation) Result {
+func (a *attempt) replay(o schemas.Observation) schemas.RunResult {
 	if runs := a.cache.Own.Runs(o.Case); len(runs) == 0 || !runs[len(runs)-1].Same(o) {
 		a.record(o)
 	}
 	a.cache.Own.CountReplay(o)
-	return Result{Observation: o, Replayed: true, Warnings: a.warnings}
+	return schemas.RunResult{Observation: o, Replayed: true, Warnings: a.warnings}
 }
 
-func (a *attempt) run(ctx context.Context, why string) Result {
+func (a *attempt) run(ctx context.Context, why string) schemas.RunResult {
 	a.watcher.Started(a.node, why)
 	time.Sleep(a.inputs.Unsettled())
 	o, transcript := a.execute(ctx)
 	if o.Reason == schemas.ReasonCancelled { // It says nothing about the files.
-		return Result{Observation: o, Why: why}
+		return schemas.RunResult{Observation: o, Why: why}
 	}
 
 	if o.Disturbed = a.disturbed(); len(o.Disturbed) > 0 {
@@ -169,7 +155,7 @@ func (a *attempt) run(ctx context.Context, why string) Result {
 	if err := a.cache.Team.ShareObservation(ctx, o); err != nil {
 		a.warn("it was not shared with the team: " + err.Error())
 	}
-	return Result{Observation: o, Why: why, Transcript: transcript, Warnings: a.warnings}
+	return schemas.RunResult{Observation: o, Why: why, Transcript: transcript, Warnings: a.warnings}
 }
 
 func (a *attempt) record(o schemas.Observation) {
@@ -179,32 +165,44 @@ func (a *attempt) record(o schemas.Observation) {
 }
 
 // shown is a result as this machine's user reads it.
-func (r *Runner) shown(result Result) Result {
+func (r *Runner) shown(result schemas.RunResult) schemas.RunResult {
 	for _, text := range []*string{&result.Output, &result.Stderr, &result.Command, &result.Detail} {
 		*text = r.places.show(*text)
 	}
 	return result
 }
 
-// Run runs cases and their providers, and gives the results in the order of the schedule.
-func (r *Runner) Run(ctx context.Context, nodes []*matrix.Node) []Result {
+// Run runs or replays the chosen cases and their providers, and sums them up.
+func Run(ctx context.Context, s *store.Snapshot, choice matrix.Choice, options Options, watcher Watcher) schemas.CheckSummary {
+	results := newRunner(s, options, watcher).runAll(ctx, choice.Nodes)
+	return schemas.CheckSummary{
+		Passed:   matrix.Count(results, len(choice.Withheld)).Passed(),
+		Results:  results,
+		Withheld: choice.Withheld,
+		Proposed: choice.Proposed,
+		Deadends: knowledge.AfterRuns(s.Facts(), results),
+	}
+}
+
+// runAll gives the results in the order of the schedule.
+func (r *Runner) runAll(ctx context.Context, nodes []*matrix.Node) []schemas.RunResult {
 	order := matrix.Schedule(nodes)
-	queue := &queue{waiting: slices.Clone(order), free: cmp.Or(r.Jobs, 1), ended: map[*matrix.Node]Result{}}
+	queue := &queue{waiting: slices.Clone(order), free: cmp.Or(r.Jobs, 1), ended: map[*matrix.Node]schemas.RunResult{}}
 	type ending struct {
 		node   *matrix.Node
-		result Result
+		result schemas.RunResult
 	}
 	endings := make(chan ending)
 	for len(queue.ended) < len(order) {
 		for node := queue.next(); node != nil; node = queue.next() {
 			provided := queue.providedTo(node)
-			go func() { endings <- ending{node, r.settle(ctx, node, provided)} }()
+			go func() { endings <- ending{node, r.runOrReplay(ctx, node, provided)} }()
 		}
 		ended := <-endings
 		queue.end(ended.node, ended.result)
 		r.watcher.Ended(r.shown(ended.result))
 	}
-	all := make([]Result, len(order))
+	all := make([]schemas.RunResult, len(order))
 	for i, node := range order {
 		all[i] = r.shown(queue.ended[node])
 	}

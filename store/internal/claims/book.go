@@ -135,9 +135,9 @@ func (b *Book) List(ctx context.Context, agentID string) []schemas.Claim {
 }
 
 func (b *Book) describe(taskID string, l *lease, agentID string) *schemas.Claim {
-	standing := b.standing(l, agentID)
+	standing := b.relationTo(l, agentID)
 	return &schemas.Claim{
 		TaskID: taskID, Holder: l.Holder, Worktree: l.Worktree, Branch: l.Branch, ExpiresAt: l.Ends.UTC().Truncate(time.Millisecond),
-		Here: standing != elsewhere, Mine: standing >= onlooker, Unconfirmed: l.doubt != "", Remark: l.doubt,
+		Here: standing != elsewhere, Mine: standing >= unnamedCaller, Unconfirmed: l.doubt != "", Remark: l.doubt,
 	}
 }

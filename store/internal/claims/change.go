@@ -89,7 +89,7 @@ func (b *Book) decide(v view, request Request) (*lease, Outcome, error) {
 	now := b.Now()
 	own, held := v.local(request.TaskID, now), v.current(request.TaskID, now)
 	if held == nil {
-		lapsed := own != nil && !own.Released && now.Sub(own.Ends) < memory && b.standing(own, request.Agent.ID) == holder
+		lapsed := own != nil && !own.Released && now.Sub(own.Ends) < memory && b.relationTo(own, request.Agent.ID) == holder
 		switch {
 		case lapsed && (request.Action == schemas.ClaimRelease || request.Action == Finish):
 			return released(own, now), Outcome{}, nil
@@ -101,23 +101,23 @@ func (b *Book) decide(v view, request Request) (*lease, Outcome, error) {
 		return nil, Outcome{}, nil
 	}
 
-	standing := b.standing(held, request.Agent.ID)
+	standing := b.relationTo(held, request.Agent.ID)
 	switch {
 	case request.Action == schemas.ClaimRelease:
-		if standing >= sharer {
+		if standing >= worktreeLease {
 			return released(held, now), Outcome{}, nil
 		}
 	case request.Action == Finish:
-		if standing >= onlooker {
+		if standing >= unnamedCaller {
 			return released(held, now), Outcome{}, nil
 		}
 	case standing == holder:
 		return b.grant(request, own, held.Length), Outcome{}, nil
-	case standing == heir && request.Agent.ID != "":
+	case standing == holderEnded && request.Agent.ID != "":
 		return b.grant(request, own, held.Length), Outcome{Displaced: held.Holder + " (ended)"}, nil
 	case request.Action == schemas.ClaimTakeover:
 		return b.grant(request, own, 0), Outcome{Displaced: held.Holder}, nil
-	case request.Action == "" && standing >= onlooker:
+	case request.Action == "" && standing >= unnamedCaller:
 		renewed := *held
 		renewed.Length = cmp.Or(request.Length, held.Length)
 		renewed.Renewed, renewed.Ends, renewed.Branch, renewed.doubt = now, now.Add(renewed.Length), b.Worktree.Branch, ""

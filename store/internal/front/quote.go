@@ -117,8 +117,8 @@ func (q *quoter) quoted() (continues bool) {
 
 // collection takes a [list] or an {object}, up to its closing bracket.
 func (q *quoter) collection() {
-	var open []byte  // the brackets that are not closed yet
-	atValue := false // after a key's colon
+	var open []byte // the brackets that are not closed yet
+	var last byte   // the last bracket, comma or colon, or 0 after text
 	for q.rest != "" {
 		switch c := q.rest[0]; {
 		case c == '#':
@@ -134,15 +134,16 @@ func (q *quoter) collection() {
 		case len(open) == 0 || opensCollection(q.rest, true):
 			q.copy(1)
 			open = append(open, c)
-			atValue = false
-		case c == ',' || endsKey(q.rest) || c == ':' && strings.HasSuffix(q.out.String(), `"`):
+			last = c
+		case c == ',' || endsKey(q.rest) || c == ':' && last == 0:
 			q.copy(1)
-			atValue = c == ':'
-		case atValue:
-			q.flowScalar(false)
+			last = c
+		case last == 0: // The text of the line above goes on.
+			q.copy(strings.IndexAny(q.line()+",", ",]}"))
 		default:
 			// In a list only an ordinary key makes an object, as in [name: x].
-			q.flowScalar(open[len(open)-1] == '{' || keyLength(q.rest) > 0)
+			q.flowScalar(last != ':' && (open[len(open)-1] == '{' || keyLength(q.rest) > 0))
+			last = 0
 		}
 	}
 }
@@ -177,7 +178,10 @@ func (q *quoter) flowScalar(mayBeKey bool) {
 func (q *quoter) scalar(text string, inFlow bool) {
 	name, starred := strings.CutPrefix(text, "*")
 	isAlias := starred && name != "" && (strings.Contains(q.header, "&"+name+" ") || strings.Contains(q.header, "&"+name+"\n"))
-	startsPlainly := strings.IndexByte("*!&|>@`%,[]{}?:", text[0]) < 0 && !strings.HasPrefix(text+" ", "- ")
+	startsPlainly := strings.IndexByte("*!&|>@`%,[]{}", text[0]) < 0
+	if strings.IndexByte("-?:", text[0]) >= 0 { // These are signs only when they stand alone.
+		startsPlainly = len(text) > 1 && !isBlank(text[1]) && (!inFlow || text[0] == '-')
+	}
 	misread := strings.Contains(text, ": ") || strings.HasSuffix(text, ":") || inFlow && strings.ContainsAny(text, "[]{},?") ||
 		strings.ContainsFunc(text, func(r rune) bool { return r != '\t' && !strconv.IsPrint(r) })
 	if isAlias || startsPlainly && !misread {

@@ -28,28 +28,28 @@ type Describer struct {
 	fields  loose.Value
 }
 
-// Changes words the difference from the revision before, one field a line.
-func (d *Describer) Changes(revision schemas.Revision) []string {
+// Changes gives the difference from the revision before, field by field.
+func (d *Describer) Changes(revision schemas.Revision) []schemas.Detail {
 	if revision.Deleted {
 		*d = Describer{}
-		return []string{"deleted"}
+		return []schemas.Detail{{Label: "deleted"}}
 	}
-	var changes []string
+	var changes []schemas.Detail
 	if !d.existed {
-		d.existed, changes = true, []string{"created"}
+		d.existed, changes = true, []schemas.Detail{{Label: "created"}}
 	}
 	fields, err := fieldsOf(revision)
 	if err != nil {
-		return append(changes, "unreadable as a record")
+		return append(changes, schemas.Detail{Label: "unreadable as a record"})
 	}
 	for _, field := range loose.Changes(d.fields, fields) {
 		if !slices.Contains(bookkeeping, field.Key) {
 			before, _ := d.fields.Member(field.Key)
-			changes = append(changes, shown(field.Key)+describe(before, field))
+			changes = append(changes, describe(before, field))
 		}
 	}
 	if d.fields = fields; len(changes) == 0 {
-		return []string{"layout or bookkeeping only"}
+		return []schemas.Detail{{Label: "layout or bookkeeping only"}}
 	}
 	return changes
 }
@@ -66,12 +66,13 @@ func fieldsOf(revision schemas.Revision) (loose.Value, error) {
 	return fields, err
 }
 
-func describe(before, after loose.Value) string {
+func describe(before, after loose.Value) schemas.Detail {
+	field := shown(after.Key)
 	if before.Kind != loose.List && after.Kind != loose.List {
 		if after.Kind == loose.Null {
-			return " removed"
+			return schemas.Detail{Label: field + " removed"}
 		}
-		return ": " + shown(label(after))
+		return schemas.Detail{Label: field, Value: shown(label(after))}
 	}
 	gone := make(map[string]string, len(before.Items))
 	for _, entry := range before.Items {
@@ -92,7 +93,8 @@ func describe(before, after loose.Value) string {
 			removed = append(removed, label(entry))
 		}
 	}
-	return ":" + cmp.Or(listed("added", added)+listed("changed", changed)+listed("removed", removed), " reordered")
+	what := plain.Joined(" ", listed("added", added), listed("changed", changed), listed("removed", removed))
+	return schemas.Detail{Label: field, Value: cmp.Or(what, "reordered")}
 }
 
 func listed(verb string, names []string) string {
@@ -106,7 +108,7 @@ func listed(verb string, names []string) string {
 	if text == "" {
 		return ""
 	}
-	return " " + verb + text
+	return verb + text
 }
 
 // label is a text itself, or what an object is known by: its first field.

@@ -19,14 +19,14 @@ func (x *Index) apply(c change) {
 		added = x.build(c.added)
 	}
 	x.install(c, added)
-	x.debt += max(len(c.added), len(c.removed)) + len(c.settled)
+	x.unsaved += max(len(c.added), len(c.removed)) + len(c.settled)
 	for _, r := range c.removed {
 		if r.segment != x.segments[0] {
-			x.debt-- // Its earlier version was counted, and was never saved.
+			x.unsaved-- // Its earlier version was counted, and was never saved.
 		}
 	}
 	x.consolidate()
-	if x.saves() && x.saving == nil && x.debt >= runningDebt(x.count()) {
+	if x.saves() && x.saving == nil && x.unsaved >= unsavedWhileRunning(x.count()) {
 		x.saveInBackground()
 	}
 }
@@ -48,13 +48,13 @@ func (x *Index) install(c change, added *segment) {
 		for doc := range added.rows {
 			r := record{added, uint32(doc)}
 			named = append(named, splitItems(r.field(fieldSupersedes))...)
-			x.judge(r)
+			x.updateStatus(r)
 		}
 	}
 	for _, id := range named {
 		for _, kind := range noteKinds {
 			if r, known := x.find(schemas.Ref{Kind: kind, ID: id}); known {
-				x.judge(r)
+				x.updateStatus(r)
 			}
 		}
 	}
@@ -63,8 +63,8 @@ func (x *Index) install(c change, added *segment) {
 
 var noteKinds = []schemas.Kind{schemas.KindNote, schemas.KindDeadend}
 
-// judge sets a note's status from its own, and from the notes that name it.
-func (x *Index) judge(r record) {
+// updateStatus sets a note's status from its own, and from the notes that name it.
+func (x *Index) updateStatus(r record) {
 	status := r.row().own
 	if own := status.status(); own != schemas.Candidate && own != schemas.Verified || !slices.Contains(noteKinds, status.kind()) {
 		return

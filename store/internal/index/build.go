@@ -57,19 +57,19 @@ func (x *Index) build(files []file) *segment {
 			return batch
 		}
 		if cores < 2 {
-			return tidy(merge(split(part[:len(part)/2], 1), split(part[len(part)/2:], 1)))
+			return freeIfLarge(merge(split(part[:len(part)/2], 1), split(part[len(part)/2:], 1)))
 		}
 		middle := len(part) * (cores / 2) / cores
 		first := make(chan *segment)
 		go func() { first <- split(part[:middle], cores/2) }()
 		second := split(part[middle:], cores-cores/2)
-		return tidy(merge(<-first, second))
+		return freeIfLarge(merge(<-first, second))
 	}
 	return split(files, runtime.GOMAXPROCS(0))
 }
 
-// tidy hands the halves of a very large segment back at once. Left to the collector, they would double the peak.
-func tidy(merged *segment) *segment {
+// freeIfLarge hands the halves of a very large segment back at once. Left to the collector, they would double the peak.
+func freeIfLarge(merged *segment) *segment {
 	if len(merged.postings) > 4*largeSegment {
 		debug.FreeOSMemory()
 	}

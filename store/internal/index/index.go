@@ -37,7 +37,7 @@ type Index struct {
 	closed   bool
 	premise  string
 	swept    []schemas.Kind
-	debt     int           // the files that the next process would have to read
+	unsaved  int           // the files that the next process would have to read
 	saving   chan struct{} // closed when the save in the background has ended
 	frozen   int           // the leading segments that it is merging
 
@@ -82,7 +82,7 @@ func (x *Index) Close() {
 	x.updating.Lock()
 	defer x.updating.Unlock()
 	x.awaitSave()
-	if x.saves() && x.debt >= closingDebt(x.count()) {
+	if x.saves() && x.unsaved >= unsavedAtClose(x.count()) {
 		x.survives(func() { _, _ = x.write(fold(x.copies()), x.premise) })
 	}
 	x.closed = true
@@ -96,7 +96,7 @@ func (x *Index) forget() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.mapped.close()
-	x.segments, x.mapped, x.debt = nil, nil, 0
+	x.segments, x.mapped, x.unsaved = nil, nil, 0
 	x.generation, x.recent = x.generation+1, nil
 }
 

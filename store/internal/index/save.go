@@ -22,8 +22,8 @@ const (
 
 // A save costs in proportion to all records, so it waits for a share of them to
 // change: a large share while the process lives, a small one when it ends.
-func runningDebt(records int) int { return 128 + records/32 }
-func closingDebt(records int) int { return 8 + records/512 }
+func unsavedWhileRunning(records int) int { return 128 + records/32 }
+func unsavedAtClose(records int) int      { return 8 + records/512 }
 
 func (x *Index) file() string { return filepath.Join(x.dir, localDir, fileName) }
 
@@ -36,7 +36,7 @@ func (x *Index) open() {
 	saved, mapped := readFile(x.file(), x.seal(x.premise))
 	if saved == nil {
 		if _, err := disk.Lstat(x.file()); err == nil {
-			x.debt = closingDebt(0) // However few the records, a useless file is replaced.
+			x.unsaved = unsavedAtClose(0) // However few the records, a useless file is replaced.
 		}
 		return
 	}
@@ -63,7 +63,7 @@ func (x *Index) Rebuild() error {
 	x.updating.Lock()
 	defer x.updating.Unlock()
 	x.rebuild()
-	x.debt = 0
+	x.unsaved = 0
 	_, err := x.write(fold(x.copies()), x.premise)
 	if disk.Absent(err) {
 		return nil
@@ -137,7 +137,7 @@ func (x *Index) copies() []*segment {
 // saveInBackground lets calls go on while the segments are merged and saved.
 func (x *Index) saveInBackground() {
 	copies, done, source, premise := x.copies(), make(chan struct{}), x.mapped, x.premise
-	x.saving, x.frozen, x.debt = done, len(copies), 0
+	x.saving, x.frozen, x.unsaved = done, len(copies), 0
 	go func() {
 		defer close(done)
 		if x.replace(copies, source, premise) > largeSegment {

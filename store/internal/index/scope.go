@@ -56,7 +56,7 @@ func (b bitset) addAll(list []posting) {
 type scopeFilter struct {
 	query          *schemas.Query
 	certain, maybe []uint64
-	verdicts       map[string]bool
+	answers        map[string]bool
 }
 
 func newScopeFilter(query *schemas.Query) *scopeFilter {
@@ -66,7 +66,7 @@ func newScopeFilter(query *schemas.Query) *scopeFilter {
 	if len(query.Places) == 0 && !query.ProjectWide {
 		return nil
 	}
-	f := &scopeFilter{query: query, verdicts: map[string]bool{}}
+	f := &scopeFilter{query: query, answers: map[string]bool{}}
 	if query.ProjectWide {
 		f.certain = append(f.certain, byNoScope.key(""))
 	}
@@ -110,13 +110,13 @@ func (f *scopeFilter) members(s *segment) bitset {
 
 func (f *scopeFilter) meets(r record) bool {
 	for item := range bytes.SplitSeq(r.field(fieldScope), []byte(itemEnd)) {
-		verdict, known := f.verdicts[string(item)]
+		answer, known := f.answers[string(item)]
 		if !known {
 			pattern := string(item)
-			verdict = slices.ContainsFunc(f.query.Places, func(place glob.Place) bool { return place.In(pattern) })
-			f.verdicts[pattern] = verdict
+			answer = slices.ContainsFunc(f.query.Places, func(place glob.Place) bool { return place.In(pattern) })
+			f.answers[pattern] = answer
 		}
-		if verdict {
+		if answer {
 			return true
 		}
 	}

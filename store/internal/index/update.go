@@ -81,7 +81,7 @@ func (x *Index) rebuild() {
 	fresh.opened, fresh.closed = true, true
 	fresh.sweep(x.swept, map[schemas.Kind]error{})
 	x.mapped.close()
-	x.segments, x.scorer, x.mapped, x.debt = fresh.segments, fresh.scorer, nil, maxRecords
+	x.segments, x.scorer, x.mapped, x.unsaved = fresh.segments, fresh.scorer, nil, maxRecords
 	x.generation, x.recent = x.generation+1, nil
 }
 

@@ -11,32 +11,32 @@ import (
 	"github.com/cairn/cairn/store/disk"
 )
 
-// standing is what a caller is to a lease. From onlooker up, the caller may work under it and renew it.
-type standing int
+// relation is what a caller is to a lease. From onlooker up, the caller may work under it and renew it.
+type relation int
 
 const (
-	elsewhere standing = iota // taken in another worktree or clone
-	rival                     // another agent of this worktree holds it
-	onlooker                  // an agent of this worktree holds it, and the caller has no name: it may be that agent's shell
-	sharer                    // taken here with no name, so it is the worktree's, and nobody can prove to be its taker
-	heir                      // its holder was a connection of this worktree whose process has ended
+	elsewhere     relation = iota // taken in another worktree or clone
+	otherAgent                    // another agent of this worktree holds it
+	unnamedCaller                 // an agent of this worktree holds it, and the caller has no name: it may be that agent's shell
+	worktreeLease                 // taken here with no name, so it is the worktree's, and nobody can prove to be its taker
+	holderEnded                   // its holder was a connection of this worktree whose process has ended
 	holder
 )
 
-func (b *Book) standing(l *lease, agentID string) standing {
+func (b *Book) relationTo(l *lease, agentID string) relation {
 	switch {
 	case l.foreign || l.WorktreeID != b.Worktree.ID:
 		return elsewhere
 	case l.AgentID == "":
-		return sharer
+		return worktreeLease
 	case l.AgentID == agentID:
 		return holder
 	case l.Process != "" && !running(b.Shared, l.Process):
-		return heir
+		return holderEnded
 	case agentID == "":
-		return onlooker
+		return unnamedCaller
 	}
-	return rival
+	return otherAgent
 }
 
 // A process shows that it runs by holding a lock, which the kernel frees however it ends.

@@ -9,7 +9,7 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 )
 
-func (p *page) tasks(title string, tasks []schemas.TaskSummary) {
+func (p *markdown) tasks(title string, tasks []schemas.TaskSummary) {
 	if len(tasks) > 0 {
 		p.heading(title)
 	}
@@ -23,7 +23,7 @@ func (p *page) tasks(title string, tasks []schemas.TaskSummary) {
 	}
 }
 
-func (p *page) steps(label string, steps []schemas.Step) {
+func (p *markdown) steps(label string, steps []schemas.Step) {
 	var texts []string
 	for _, step := range steps {
 		texts = append(texts, "["+step.ID+"] "+step.Text)
@@ -31,7 +31,7 @@ func (p *page) steps(label string, steps []schemas.Step) {
 	p.list(label, texts)
 }
 
-func (p *page) decisions(decisions []schemas.DecisionView) {
+func (p *markdown) decisions(decisions []schemas.DecisionView) {
 	var texts []string
 	for _, d := range decisions {
 		texts = append(texts, fmt.Sprintf("[%s, %s] %s", d.ID, d.Status, plain.Joined(" ", d.Question, plain.Labelled("= ", d.Value), plain.Labelled("| source: ", d.Source), answers(d.Answers))))
@@ -47,7 +47,7 @@ func answers(all []schemas.Answer) string {
 	return strings.Join(parts, " ")
 }
 
-func (p *page) inherited(all []schemas.Inheritance) {
+func (p *markdown) inherited(all []schemas.Inheritance) {
 	for _, from := range all {
 		p.heading("Passed on")
 		p.line("By task %s", from.TaskID)
@@ -58,7 +58,7 @@ func (p *page) inherited(all []schemas.Inheritance) {
 	}
 }
 
-func (p *page) claim(claim *schemas.Claim) {
+func (p *markdown) claim(claim *schemas.Claim) {
 	if claim == nil {
 		return
 	}

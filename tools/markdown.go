@@ -8,22 +8,22 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 )
 
-// page is the text half of a reply. Every line starts with Cairn's own words
+// markdown is the text half of a reply. Every line starts with Cairn's own words
 // or a quote mark, so no stored text can begin one.
-type page struct{ strings.Builder }
+type markdown struct{ strings.Builder }
 
 // line writes one line. Its values are flattened, so they cannot start another.
-func (p *page) line(format string, values ...any) {
+func (p *markdown) line(format string, values ...any) {
 	p.WriteString(plain.Line(fmt.Sprintf(format, values...)))
 	p.WriteByte('\n')
 }
 
-func (p *page) heading(title string) { p.WriteString("\n## " + title + "\n") }
+func (p *markdown) heading(title string) { p.WriteString("\n## " + title + "\n") }
 
-func (p *page) quote(indent, text string) { p.WriteString(plain.Quote(text, indent) + "\n") }
+func (p *markdown) quote(indent, text string) { p.WriteString(plain.Quote(text, indent) + "\n") }
 
 // field writes a stored text under a label, if there is one.
-func (p *page) field(label, text string) {
+func (p *markdown) field(label, text string) {
 	if text != "" {
 		p.line("%s:", label)
 		p.quote("", text)
@@ -31,7 +31,7 @@ func (p *page) field(label, text string) {
 }
 
 // list writes short stored texts under a label, one to a line.
-func (p *page) list(label string, texts []string) {
+func (p *markdown) list(label string, texts []string) {
 	if len(texts) > 0 {
 		p.line("%s:", label)
 	}
@@ -40,7 +40,7 @@ func (p *page) list(label string, texts []string) {
 	}
 }
 
-func (p *page) entries(title string, entries []schemas.Entry) {
+func (p *markdown) entries(title string, entries []schemas.Entry) {
 	if len(entries) > 0 {
 		p.heading(title)
 	}
@@ -60,13 +60,13 @@ func (p *page) entries(title string, entries []schemas.Entry) {
 	}
 }
 
-func (p *page) bundle(bundle schemas.Bundle) {
+func (p *markdown) bundle(bundle schemas.Bundle) {
 	p.entries("Rules", bundle.Rules)
 	p.entries("Dead ends", bundle.Deadends)
 	p.entries("Notes", bundle.Knowledge)
 }
 
-func (p *page) gaps(gaps []schemas.Gap) {
+func (p *markdown) gaps(gaps []schemas.Gap) {
 	if len(gaps) > 0 {
 		p.heading("Gaps")
 	}
@@ -75,17 +75,17 @@ func (p *page) gaps(gaps []schemas.Gap) {
 	}
 }
 
-func (p *page) filtered(filtered []schemas.Filtered) {
+func (p *markdown) filtered(filtered []schemas.Filtered) {
 	for _, path := range filtered {
 		p.line("Left out: %s (%s)", path.Path, path.Reason)
 	}
 }
 
-func (p *page) health(health schemas.Health) {
+func (p *markdown) health(health schemas.Health) {
 	p.line("Project: %s", plain.Joined("; ", health.Status, "contract "+health.Contract, health.Detail, health.Fix))
 }
 
-func (p *page) omitted(omitted schemas.Omitted) {
+func (p *markdown) omitted(omitted schemas.Omitted) {
 	count := func(n int, what string) string {
 		if n == 0 {
 			return ""
@@ -102,7 +102,7 @@ func (p *page) omitted(omitted schemas.Omitted) {
 
 // EntriesText renders notes under a title, for a command that has no tool. It is empty when they are.
 func EntriesText(title string, entries []schemas.Entry) string {
-	var p page
+	var p markdown
 	p.entries(title, entries)
 	return p.String()
 }

@@ -1,0 +1,29 @@
+package queue
+
+import "github.com/cairn/cairn/schemas"
+
+// Verbs gives what the owner is offered for a record, wherever it is shown.
+func Verbs(w schemas.Waiting) []string {
+	verbs := []string{}
+	offer := func(verb string, applies bool) {
+		if applies {
+			verbs = append(verbs, verb)
+		}
+	}
+	if w.Decision != "" {
+		offer(schemas.VerbAnswer, true)
+		return verbs
+	}
+	waits := w.Why != ""
+	isTask := w.Kind == schemas.KindTask
+	isNote := w.Kind == schemas.KindNote || w.Kind == schemas.KindDeadend
+	approved := w.Status == schemas.Verified || w.Status == string(schemas.Approved)
+	rejected := w.Status == schemas.Rejected || w.Status == string(schemas.Deprecated)
+
+	offer(schemas.VerbApprove, w.Obstacle == "" && (waits || !approved))
+	offer(schemas.VerbReject, waits || !rejected && !isTask)
+	offer(schemas.VerbEdit, !isTask && w.Why != schemas.WaitDeleted)
+	offer(schemas.VerbPromote, isNote && w.Obstacle == "" && !rejected && w.Status != schemas.Superseded)
+	offer(schemas.VerbDelete, isNote)
+	return verbs
+}

@@ -1,0 +1,41 @@
+// Package checks holds the use cases around checks that run nothing: choosing
+// them, reporting on them, passing their results on, and looking after the cache.
+package checks
+
+import (
+	"github.com/cairn/cairn/policy/gate"
+	"github.com/cairn/cairn/policy/matrix"
+	"github.com/cairn/cairn/policy/task"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/results"
+	"github.com/cairn/cairn/store/secrets"
+)
+
+// Choose gives the cases of these names, those that a task needs to finish or, with neither, all.
+func Choose(s *store.Snapshot, names []string, taskName string) (matrix.Choice, error) {
+	plan := matrix.NewPlan(s.Contract(), s.Checks.Platform())
+	switch {
+	case len(names) > 0:
+		return plan.ByName("ID", names)
+	case taskName == "":
+		return plan.Everything(), nil
+	}
+	t, err := task.Named(s.Facts(), taskName, "leave out --task to run every check")
+	if err != nil {
+		return matrix.Choice{}, err
+	}
+	return gate.Checks(s.Facts(), plan, t), nil
+}
+
+// Report judges the chosen cases against the present files. It is made to be passed on, so it holds no secret.
+func Report(s *store.Snapshot, choice matrix.Choice) schemas.Matrix {
+	report := matrix.NewJudge(s.Facts()).Report(choice)
+	secrets.RedactFields(&report.Cases)
+	return report
+}
+
+// Export gives the observations of the chosen cases on the present files.
+func Export(s *store.Snapshot, choice matrix.Choice) schemas.Observations {
+	return schemas.Observations{SchemaVersion: schemas.FormatVersion, Origin: results.Origin(), Observations: matrix.NewJudge(s.Facts()).Exportable(choice.Nodes)}
+}
