@@ -33,7 +33,7 @@ linters:
     depguard:
       rules:
         schemas:
-          files: ["${base-path}/schemas/**", "!$test"]
+          files: ["${base-path}/schemas/**"]
           deny:
             - pkg: github.com/cairn/cairn/policy
             - pkg: github.com/cairn/cairn/store
@@ -42,13 +42,16 @@ linters:
             - pkg: github.com/cairn/cairn/server
             - pkg: github.com/cairn/cairn/cmd
         policy:
-          files: ["${base-path}/policy/**", "!$test"]
+          files: ["${base-path}/policy/**"]
           deny:
             - pkg: github.com/cairn/cairn/store
             - pkg: github.com/cairn/cairn/tools
             - pkg: github.com/cairn/cairn/resources
             - pkg: github.com/cairn/cairn/server
             - pkg: github.com/cairn/cairn/cmd
+        policy-is-pure:
+          files: ["${base-path}/policy/**", "!$test"]
+          deny:
             - pkg: os
             - pkg: net$
             - pkg: net/http
@@ -56,7 +59,7 @@ linters:
             - pkg: math/rand
             - pkg: crypto/rand
         store:
-          files: ["${base-path}/store/**", "!$test"]
+          files: ["${base-path}/store/**"]
           deny:
             - pkg: github.com/cairn/cairn/policy
             - pkg: github.com/cairn/cairn/tools
@@ -64,19 +67,19 @@ linters:
             - pkg: github.com/cairn/cairn/server
             - pkg: github.com/cairn/cairn/cmd
         tools:
-          files: ["${base-path}/tools/**", "!$test"]
+          files: ["${base-path}/tools/**"]
           deny:
             - pkg: github.com/cairn/cairn/resources
             - pkg: github.com/cairn/cairn/server
             - pkg: github.com/cairn/cairn/cmd
         resources:
-          files: ["${base-path}/resources/**", "!$test"]
+          files: ["${base-path}/resources/**"]
           deny:
             - pkg: github.com/cairn/cairn/tools
             - pkg: github.com/cairn/cairn/server
             - pkg: github.com/cairn/cairn/cmd
         server:
-          files: ["${base-path}/server/**", "!$test"]
+          files: ["${base-path}/server/**"]
           deny:
             - pkg: github.com/cairn/cairn/cmd
   exclusions:

@@ -25,10 +25,12 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 	if err != nil {
 		return schemas.BriefResult{}, err
 	}
-	t, problem := task.Unnamed(r, caller.Agent), (*schemas.Problem)(nil)
+	t := task.Unnamed(r, caller.Agent)
+	var problem *schemas.Problem
 	in.TaskID = task.IDOf(r, in.TaskID)
 	if in.TaskID != "" {
-		if t, problem = r.Task(in.TaskID); t == nil && problem == nil {
+		t, problem = r.Task(in.TaskID)
+		if t == nil && problem == nil {
 			return schemas.BriefResult{}, task.Unknown(r, in.TaskID, "leave taskId out")
 		}
 	}
@@ -36,7 +38,9 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 	limit := maxChars(in.MaxChars)
 	out := schemas.BriefResult{ProjectHealth: health.Of(r), TaskStatus: schemas.NoTask, Git: r.Git()}
 	if limit < 2*schemas.MinMaxChars {
-		out.ProjectHealth.Detail, out.ProjectHealth.Fix, out.Git.Commit = "", "", ""
+		out.ProjectHealth.Detail = ""
+		out.ProjectHealth.Fix = ""
+		out.Git.Commit = ""
 	}
 	room := budget.New(limit - budget.Cost(out) - omittedChars)
 	var pins []schemas.RulePin
@@ -150,7 +154,8 @@ func fitRules(room *budget.Budget, rules []contract.Rule, out *schemas.BriefResu
 	names := len(`"policies":[],`)
 	for _, rule := range rules {
 		if rule.Kind == schemas.ItemPolicy {
-			policies, names = append(policies, rule), names+len(rule.ID)+3
+			policies = append(policies, rule)
+			names = names + len(rule.ID) + 3
 		} else {
 			others = append(others, rule)
 		}
@@ -162,11 +167,13 @@ func fitRules(room *budget.Budget, rules []contract.Rule, out *schemas.BriefResu
 		for _, rule := range rules {
 			if misses < patience || len(rule.Text) < room.Left() {
 				if entry := rule.Entry(); room.Take(entry) {
-					out.Rules, misses = append(out.Rules, entry), 0
+					out.Rules = append(out.Rules, entry)
+					misses = 0
 					continue
 				}
 			}
-			left, misses = append(left, rule.ID), misses+1
+			left = append(left, rule.ID)
+			misses = misses + 1
 		}
 		return left
 	}
@@ -174,7 +181,7 @@ func fitRules(room *budget.Budget, rules []contract.Rule, out *schemas.BriefResu
 	var left []string
 	room.Share(room.Left()-min(names, room.Left()/3), func(room *budget.Budget) { left = take(room, policies) })
 	if len(left) > 0 && len(left) <= patience {
-		// The room kept for names may hold the last few themselves.
+		// If only a few policies were left out, they may fit in the room that was kept for naming them.
 		retry := slices.DeleteFunc(policies, func(rule contract.Rule) bool { return !slices.Contains(left, rule.ID) })
 		room.Share(room.Left()-budget.Cost(left)-len(`"policies":,`), func(room *budget.Budget) { left = take(room, retry) })
 	}

@@ -40,7 +40,8 @@ func newBundle(rules []contract.Rule, read []string) *bundle {
 	for _, shown := range read {
 		if len(shown) == 2*halfDigestChars {
 			at := slices.Index(b.digests, shown[:halfDigestChars])
-			b.sent, b.known = max(b.sent, at), b.known || at >= 0
+			b.sent = max(b.sent, at)
+			b.known = b.known || at >= 0
 		}
 	}
 	return b
@@ -61,7 +62,9 @@ func (b *bundle) next(room *budget.Budget) (entries []schemas.Entry) {
 // notes adds the notes and dead ends for the task's paths, unless the consumer has had them.
 // Their share of the budget is fixed, so the same facts give the same digest however full the reply is.
 func (h *handoffReply) notes() {
-	b, out, t := h.bundle, h.out, h.verdict.Task
+	b := h.bundle
+	out := h.out
+	t := h.verdict.Task
 	share := budget.New(h.limit / 5)
 	found := knowledge.For(h.r, t, task.Showable(h.r, t.ScopePaths()), "", share)
 	var parts []string

@@ -48,10 +48,12 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 		out.RequirementsDigest = verdict.RequirementsDigest()
 	}
 	if judged && in.Record == nil {
-		out.TaskIdentity.Persisted, out.RecordDigest = true, t.RecordDigest()
+		out.TaskIdentity.Persisted = true
+		out.RecordDigest = t.RecordDigest()
 	}
 	reply := &handoffReply{r: r, verdict: verdict, caller: caller, limit: maxChars(in.MaxChars), out: &out}
-	if reply.fill(); reply.room.Left() < 0 {
+	reply.fill()
+	if reply.room.Left() < 0 {
 		if need := budget.Cost(out); need > reply.limit {
 			return schemas.HandoffResult{}, tooSmall(reply.limit, need)
 		}

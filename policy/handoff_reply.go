@@ -29,8 +29,10 @@ type handoffReply struct {
 }
 
 func (h *handoffReply) fill() {
-	v, out, cut := h.verdict, h.out, &h.out.Omitted.Details
-	// Delivering evidence only ever shortens the verdict, so its present size is the most that it needs.
+	v := h.verdict
+	out := h.out
+	cut := &h.out.Omitted.Details
+	// The verdict is written first, to measure it. Delivering evidence later can only close gaps, so it will not grow.
 	h.conclude(budget.New(max(h.limit*2/5-overBudgetChars, h.limit/5)))
 	*cut = 0
 	h.room = budget.New(h.limit - budget.Cost(out) - omittedChars - bundleDigestChars)
@@ -72,7 +74,9 @@ func gapsCost(gaps []schemas.Gap) (cost int) {
 func (h *handoffReply) conclude(room *budget.Budget) {
 	v, out := h.verdict, h.out
 	out.TaskStatus, out.Outcome = v.Status()
-	out.Gate, out.NextAction, out.ProgressKey = v.Gate(), v.NextAction(), v.ProgressKey(out.RequirementsDigest)
+	out.Gate = v.Gate()
+	out.NextAction = v.NextAction()
+	out.ProgressKey = v.ProgressKey(out.RequirementsDigest)
 	gaps := v.Gaps()
 	if len(gaps) > 0 {
 		room.Spend(budget.Cost(gaps[0]))
@@ -135,7 +139,8 @@ func (h *handoffReply) essentials() (overBudget bool) {
 			policies = append(policies, rule.ID)
 		}
 	}
-	out.Omitted.Rules, out.Omitted.Policies = len(rest), fitList(h.room, policies, new(int))
+	out.Omitted.Rules = len(rest)
+	out.Omitted.Policies = fitList(h.room, policies, new(int))
 	if v.Request.Intent == schemas.Complete { // Finishing asks for no reads.
 		return false
 	}
@@ -177,7 +182,10 @@ func (h *handoffReply) deliver() {
 
 // extras take what room is left, and never hold the gate.
 func (h *handoffReply) extras() {
-	v, out, room, cut := h.verdict, h.out, h.room, &h.out.Omitted.Details
+	v := h.verdict
+	out := h.out
+	room := h.room
+	cut := &h.out.Omitted.Details
 	if found := v.Verification; found != nil {
 		out.Verification = &schemas.Verification{Unverified: found.Unverified}
 		room.Spend(len(`"verification":`) + budget.Cost(out.Verification))

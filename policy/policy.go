@@ -48,7 +48,8 @@ func fitText(room *budget.Budget, text string, limit int, omitted *int) string {
 	limit = min(limit, room.Left()) - keyChars
 	fitted := plain.Cut(text, max(limit, 0)+1)
 	for chars := limit; budget.Cost(fitted) > limit; fitted = plain.Cut(text, chars) {
-		if chars = chars * limit / budget.Cost(fitted); chars < shortest {
+		chars = chars * limit / budget.Cost(fitted)
+		if chars < shortest {
 			*omitted++
 			return ""
 		}
@@ -67,7 +68,8 @@ func fitList[T any](room *budget.Budget, values []T, omitted *int) []T {
 		return nil
 	}
 	room.Spend(keyChars)
-	if values = budget.Prefix(room, values, omitted); len(values) == 0 {
+	values = budget.Prefix(room, values, omitted)
+	if len(values) == 0 {
 		room.Spend(-keyChars)
 		return nil
 	}

@@ -42,8 +42,9 @@ func resume(r Reader, t *schemas.Task, named bool, caller Caller, room *budget.B
 		view.NextAction = fitText(room, t.NextAction, room.Left()/5, cut)
 	case t.NextAction != "":
 		out.NextAction = fitText(room, t.NextAction, max(room.Left()/5, 100), cut)
-		// Its place in the task shows that these are stored words, so it stands there whatever the room.
-		if view.NextAction = out.NextAction; view.NextAction != "" {
+		// It is repeated inside the task whatever the room, which tells the reader that these are stored words.
+		view.NextAction = out.NextAction
+		if view.NextAction != "" {
 			room.Spend(len(`"nextAction":`) + budget.Cost(view.NextAction))
 		}
 	case len(t.Pending) > 0:
@@ -106,7 +107,8 @@ func fitDrift(room *budget.Budget, drift *schemas.Drift, cut *int) *schemas.Drif
 		return nil
 	}
 	fitted := &schemas.Drift{FromBranch: drift.FromBranch, FromCommit: drift.FromCommit}
-	if room.Spend(len(`"drift":`)); !room.Take(fitted) {
+	room.Spend(len(`"drift":`))
+	if !room.Take(fitted) {
 		*cut++
 		return nil
 	}

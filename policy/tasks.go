@@ -22,7 +22,8 @@ func listTasks(r Reader, agent, except string, room *budget.Budget, omitted *int
 				return
 			}
 			summary.Holder = holders[id]
-			if full = len(list) == schemas.MaxTasksListed || !room.Take(summary); !full {
+			full = len(list) == schemas.MaxTasksListed || !room.Take(summary)
+			if !full {
 				list = append(list, summary)
 				return
 			}

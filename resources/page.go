@@ -33,7 +33,8 @@ func pageOfKind[T any](r request, kind schemas.Kind, entry func(id string) *T) *
 
 // page holds the entries that fit, and always the first, so that paging ends. A nil entry is passed over.
 func page[Key, T any](r request, keys []Key, total int, entry func(Key) *T, cursor func(Key) string) *schemas.Page[T] {
-	result, room := &schemas.Page[T]{Total: total}, budget.New(pageChars)
+	result := &schemas.Page[T]{Total: total}
+	room := budget.New(pageChars)
 	for at, key := range keys {
 		value := entry(key)
 		if value == nil {
@@ -49,7 +50,8 @@ func page[Key, T any](r request, keys []Key, total int, entry func(Key) *T, curs
 }
 
 func (r request) after(cursor string) string {
-	next, query := *r.uri, r.uri.Query()
+	next := *r.uri
+	query := r.uri.Query()
 	query.Set("cursor", cursor)
 	next.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20") // A URI template knows no plus for a space.
 	return next.String()

@@ -17,7 +17,8 @@ import (
 
 // Views lists every resource.
 func Views() []View {
-	paged, filtered := []string{"cursor"}, []string{"all", "cursor"}
+	paged := []string{"cursor"}
+	filtered := []string{"all", "cursor"}
 	return []View{
 		{Path: "brief", Name: "brief", Description: "What brief answers with no arguments", read: brief},
 		{Path: "contract", Name: "contract", Description: "Rules and checks, each with its standing", Query: paged, read: entries(schemas.KindRule)},

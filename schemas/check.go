@@ -60,7 +60,9 @@ type Case struct {
 // Definition identifies all that the case's own file contributes to its outcome.
 func (c Case) Definition() string {
 	check := c.Check
-	check.Targets, check.Mutex, check.Required = nil, nil, nil
+	check.Targets = nil
+	check.Mutex = nil
+	check.Required = nil
 	return Digest(struct {
 		Check Check `json:"check"`
 		Open  bool  `json:"open,omitempty"`

@@ -90,7 +90,8 @@ func (o Observation) Same(other Observation) bool {
 func (o Observation) EvidenceDigest() string {
 	var lines []string
 	for line := range strings.Lines(o.Output + "\n" + o.Stderr) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -48,9 +48,12 @@ func callerOf(ctx context.Context) caller {
 	var info mcp.Implementation
 	if session, ok := mcpserver.ClientSessionFromContext(ctx).(mcpserver.SessionWithClientInfo); ok {
 		// mcp-go copies a 2026 request's own client info here before the handler runs.
-		c.session, info, c.can = session.SessionID(), session.GetClientInfo(), session.GetClientCapabilities()
+		c.session = session.SessionID()
+		info = session.GetClientInfo()
+		c.can = session.GetClientCapabilities()
 	}
-	c.modern, c.client = mcpserver.IsModernRequest(ctx), knownClient(info.Name)
+	c.modern = mcpserver.IsModernRequest(ctx)
+	c.client = knownClient(info.Name)
 	switch {
 	case c.agent != "":
 	case c.session == "":

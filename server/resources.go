@@ -47,7 +47,8 @@ func (s *Server) addResources(hooks *mcpserver.Hooks) {
 
 // readResource gives no contents only when it needs the client's roots.
 func (s *Server) readResource(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-	c, uri := callerOf(ctx), request.Params.URI
+	c := callerOf(ctx)
+	uri := request.Params.URI
 	data, err := guarded(s, "resources/read", func() ([]byte, error) {
 		return resources.Read(s.snapshots(ctx, c, &request.Params.InputResponses), policy.Caller{Client: c.client, Agent: c.agent}, uri)
 	})

@@ -32,7 +32,9 @@ func (v *Team) CommonTask(version schemas.SiblingTask) *schemas.Task {
 func (s *Snapshot) grewFrom(other *Snapshot, ref schemas.Ref) bool {
 	start, _ := other.Raw(ref)
 	end, _ := s.Raw(ref)
-	startDigest, last, descends := history.Digest(start), "", false
+	startDigest := history.Digest(start)
+	last := ""
+	descends := false
 	_, err := s.p.ownHistory().Walk(ref, func(revision schemas.Revision) {
 		last = revision.Digest
 		descends = last == startDigest || descends && revision.Source == schemas.SourceCairn

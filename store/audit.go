@@ -41,7 +41,8 @@ func (s *Snapshot) AuditRecords(kind schemas.Kind) (audit RecordAudit) {
 			audit.Strays = append(audit.Strays, entry.Name())
 		}
 	}
-	if slices.Sort(audit.IDs); kind == schemas.KindRule {
+	slices.Sort(audit.IDs)
+	if kind == schemas.KindRule {
 		for _, broken := range s.Contract().Broken {
 			audit.Broken = append(audit.Broken, broken.Problem)
 		}

@@ -66,7 +66,9 @@ func (p *Project) sweepCatalog() {
 // sweptIndex gives the index, up to date for these kinds.
 func (v *Catalog) sweptIndex(kinds ...schemas.Kind) *index.Index {
 	v.s.catchUp()
-	x, c, premise := v.p.index(), &v.p.catalog, v.s.projectID()
+	x := v.p.index()
+	c := &v.p.catalog
+	premise := v.s.projectID()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if *c.projectID.Load() != premise {
@@ -154,7 +156,8 @@ func (v *Catalog) Card(ref schemas.Ref) (schemas.Card, bool) {
 	}
 	v.withSiblingNotes(func(guests []index.Guest) {
 		for _, guest := range guests {
-			if card, known = guest.Card(ref); known {
+			card, known = guest.Card(ref)
+			if known {
 				card.Worktree, card.Branch = guest.Worktree, guest.Branch
 				return
 			}

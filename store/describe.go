@@ -37,9 +37,11 @@ func describe(ref schemas.Ref, data []byte) (doc index.Doc, projectID string) {
 }
 
 func describeNote(note *schemas.Note) index.Doc {
-	scope, text := slices.Clone(note.Paths), slices.Concat([]string{note.Attempt, note.Text, note.Error, note.RetryWhen}, note.Paths)
+	scope := slices.Clone(note.Paths)
+	text := slices.Concat([]string{note.Attempt, note.Text, note.Error, note.RetryWhen}, note.Paths)
 	for _, pin := range note.Cites {
-		scope, text = append(scope, citeref.Path(pin.Ref)), append(text, pin.Ref)
+		scope = append(scope, citeref.Path(pin.Ref))
+		text = append(text, pin.Ref)
 	}
 	if note.CreatedAt.IsZero() {
 		// A person wrote this file and chose its name, where Cairn's names only repeat the text.

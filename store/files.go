@@ -168,7 +168,8 @@ func (v *Files) place(rel string) (place paths.Place, denied string) {
 	if place.Outside {
 		return place, schemas.DeniedOutside
 	}
-	if denied = v.excluded(rel, place.Stamp.Mode.IsDir()); denied == "" && place.Real != rel {
+	denied = v.excluded(rel, place.Stamp.Mode.IsDir())
+	if denied == "" && place.Real != rel {
 		denied = v.excluded(place.Real, place.Stamp.Mode.IsDir())
 	}
 	return place, denied

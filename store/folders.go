@@ -21,7 +21,8 @@ func (v *Files) FolderDigest(folder string) string {
 	queue := []string{v.File(folder).Real}
 	for seen := 0; len(queue) > 0; queue = queue[1:] {
 		entries, err := disk.List(v.p.Path(queue[0]))
-		if seen += len(entries); err != nil || seen > maxFolderEntries {
+		seen += len(entries)
+		if err != nil || seen > maxFolderEntries {
 			return ""
 		}
 		for _, entry := range entries {

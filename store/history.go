@@ -44,14 +44,16 @@ func (p *Project) catchUpHistory() error {
 // A fault in history never fails the write, and a write that fails leaves no revision.
 func (p *Project) remember(ref schemas.Ref, before, after []byte, head schemas.GitState, write func() error) (historyErr, err error) {
 	p.history.swept.Do(p.SweepLeftovers)
-	own, behind := p.ownHistory(), p.catchUpHistory()
+	own := p.ownHistory()
+	behind := p.catchUpHistory()
 	written := own.Writing(ref)
 
 	var pending *history.Pending
 	var logging sync.WaitGroup
 	logging.Go(func() {
 		revision := schemas.Revision{Ref: ref, At: time.Now(), Source: schemas.SourceCairn, Git: head, Content: after}
-		if historyErr = behind; behind == nil {
+		historyErr = behind
+		if behind == nil {
 			pending, historyErr = own.Begin(before, revision)
 		}
 		if historyErr != nil && p.repo.Exists() {
@@ -97,7 +99,8 @@ func (p *Project) historyOf(ref schemas.Ref) history.Store {
 	if backlog, _ := p.backlog(); own.Has(ref) || backlog.Has(ref) {
 		return own.Store
 	}
-	best, newest := own.Store, time.Time{}
+	best := own.Store
+	newest := time.Time{}
 	for _, other := range own.All() {
 		if latest, err := other.Latest(ref); err == nil && latest.At.After(newest) {
 			best, newest = other, latest.At
@@ -164,7 +167,8 @@ func (v *History) Revisions(ref schemas.Ref, limit int) ([]schemas.Revision, err
 func (v *History) Revision(ref schemas.Ref, number int) (found schemas.Revision, err error) {
 	latest := 0
 	err = v.p.walkHistory(ref, func(revision schemas.Revision) {
-		if latest = revision.Number; latest == number || number == 0 && !revision.Deleted && !revision.Unconfirmed {
+		latest = revision.Number
+		if latest == number || number == 0 && !revision.Deleted && !revision.Unconfirmed {
 			found = revision
 		}
 	})

@@ -34,7 +34,8 @@ func (v *Cites) RenamedCites() map[string]string {
 
 // findMoves opens only the notes whose scope names something that is missing.
 func (v *Cites) findMoves() map[string]string {
-	moves, missing := map[string]string{}, map[string]bool{}
+	moves := map[string]string{}
+	missing := map[string]bool{}
 	unexplained := func(path string) bool {
 		gone, asked := missing[path]
 		if !asked {

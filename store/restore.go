@@ -102,7 +102,8 @@ func (tx *Tx) Revert(revision schemas.Revision) (changed bool, err error) {
 	if ref.Kind == schemas.KindTask {
 		earlier, _ := record.ParseTask(ref.ID, revision.Content)
 		if now, _ := tx.Task(ref.ID); now != nil && now.Revision > earlier.Revision {
-			earlier.Revision, earlier.UpdatedAt = now.Revision+1, tx.Now()
+			earlier.Revision = now.Revision + 1
+			earlier.UpdatedAt = tx.Now()
 			return true, tx.SaveTask(earlier)
 		}
 	}

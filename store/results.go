@@ -37,7 +37,8 @@ type siblingCache struct {
 
 // Results opens the result cache. It reads nothing yet.
 func (v *Checks) Results() *Results {
-	p, own := v.p, results.At(v.p.Root)
+	p := v.p
+	own := results.At(v.p.Root)
 	limit := int64(cmp.Or(max(v.s.Settings().CacheMegabytes, 0), defaultCacheMegabytes)) << 20
 	own.Prepare, own.Limit = p.EnsureLocal, limit
 	return &Results{Own: own, Team: results.NewTeam(v.s.Team.Remote()), p: p, siblings: sync.OnceValue(func() (caches []siblingCache) {

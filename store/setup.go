@@ -28,7 +28,8 @@ type setupState struct {
 func (p *Project) readSetup() schemas.Setup {
 	var setup schemas.Setup
 	folder, err := disk.Lstat(p.Folder())
-	if setup.HasFolder = err == nil; !folder.Mode.IsDir() {
+	setup.HasFolder = err == nil
+	if !folder.Mode.IsDir() {
 		return setup
 	}
 	setup.Private, _ = derived(p, &p.setup.private, PrivateFile, func(data []byte) bool {

@@ -32,7 +32,8 @@ func (tx *Tx) SaveProject(region string) error {
 	project.SchemaVersion = schemas.FormatVersion
 	digests := map[string]string{}
 	maps.Copy(digests, project.Managed)
-	if digests[managed.EntryFile] = region; region == "" {
+	digests[managed.EntryFile] = region
+	if region == "" {
 		delete(digests, managed.EntryFile)
 	}
 	project.Managed = digests

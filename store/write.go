@@ -45,7 +45,8 @@ func (tx *Tx) SaveTask(task *schemas.Task) error {
 	if _, problem := tx.Task(task.ID); problem != nil {
 		return problem
 	}
-	task.SchemaVersion, task.ProjectID = schemas.FormatVersion, tx.projectID()
+	task.SchemaVersion = schemas.FormatVersion
+	task.ProjectID = tx.projectID()
 	return tx.save(schemas.Ref{Kind: schemas.KindTask, ID: task.ID}, func([]byte) ([]byte, error) { return record.EncodeTask(task) })
 }
 

@@ -21,7 +21,8 @@ func lookUpCheck(s *store.Snapshot, in schemas.CacheLookupInput) (schemas.CacheL
 	judge := matrix.NewJudge(s.Facts())
 	nodes, err := judge.Named("check", strings.TrimSpace(in.Check))
 	if refusal, waits := errors.AsType[*matrix.UnapprovedError](err); waits {
-		out.NextAction, out.Reason = "It proves nothing yet: "+refusal.Fix+".", plain.Line(refusal.Cause)
+		out.NextAction = "It proves nothing yet: " + refusal.Fix + "."
+		out.Reason = plain.Line(refusal.Cause)
 		return out, nil
 	}
 	if err != nil {
@@ -35,7 +36,9 @@ func lookUpCheck(s *store.Snapshot, in schemas.CacheLookupInput) (schemas.CacheL
 	}
 	worst := judge.Worst(nodes)
 	command := plain.Line(matrix.RunCommand(judge.CaseName(in.Check)))
-	out.NextAction, out.Reason, out.Changes = "Run `"+command+"`.", plain.Line(worst.Detail), visibleChanges(worst.Changes)
+	out.NextAction = "Run `" + command + "`."
+	out.Reason = plain.Line(worst.Detail)
+	out.Changes = visibleChanges(worst.Changes)
 	switch {
 	case worst.Err != nil:
 		out.Status = unreadStatus(worst.Err)

@@ -70,7 +70,10 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	}
 	stored, _ := tx.Task(before.ID)
 	report := func(status string, t *schemas.Task) {
-		out.Status, out.TaskID, out.Revision, out.Lifecycle = status, t.ID, t.Revision, t.Lifecycle
+		out.Status = status
+		out.TaskID = t.ID
+		out.Revision = t.Revision
+		out.Lifecycle = t.Lifecycle
 		if status == schemas.Saved || stored != nil {
 			out.RecordDigest = t.RecordDigest()
 		}
@@ -93,14 +96,16 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 		return err
 	}
 	after := change.Task
-	out.Filtered, out.Notices = change.Filtered, append(out.Notices, change.Notices...)
+	out.Filtered = change.Filtered
+	out.Notices = append(out.Notices, change.Notices...)
 	saving := gate.Checkpoint(tx.Facts(), before, after, in.TaskFields, env.Agent)
 	out.Gaps, out.Held = saving.Gaps, saving.Held
 	out.Notices = append(out.Notices, saving.Notices...)
 	out.Claim, err = applyClaim(ctx, env, tx, after, in.Claim)
 	if held, ok := errors.AsType[*schemas.HeldError](err); ok {
 		report(schemas.Conflict, before)
-		out.Claim, out.Notices = &held.Claim, []string{held.Error() + ", so nothing was saved. " + held.Claim.WayOn() + "."}
+		out.Claim = &held.Claim
+		out.Notices = []string{held.Error() + ", so nothing was saved. " + held.Claim.WayOn() + "."}
 		return nil
 	}
 	if err != nil {
@@ -118,7 +123,8 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 		return nil
 	}
 
-	after.Revision, after.UpdatedAt = before.Revision+1, tx.Now()
+	after.Revision = before.Revision + 1
+	after.UpdatedAt = tx.Now()
 	if err := tx.SaveTask(after); err != nil {
 		return err
 	}

@@ -36,7 +36,8 @@ func (d *draft) notify(format string, values ...any) {
 
 // text takes a field without its secrets.
 func (d *draft) text(field, given string, into *string) {
-	if d.bytes += len(given); d.bytes > schemas.MaxNoteBytes {
+	d.bytes += len(given)
+	if d.bytes > schemas.MaxNoteBytes {
 		d.refuse(field, fmt.Sprintf("with it the note has %d bytes, past the limit of %d KiB", d.bytes, schemas.MaxNoteBytes>>10), "shorten it, or split it in two")
 		return
 	}
@@ -64,15 +65,18 @@ func (d *draft) link(paths, cites []string, taskID string) {
 		return
 	}
 	d.out.Redacted += secrets.RedactFields(&struct{ Paths, Cites []string }{paths, cites})
-	if paths, d.out.Filtered, d.err = d.s.Files.CleanAll("paths", paths); d.err != nil {
+	paths, d.out.Filtered, d.err = d.s.Files.CleanAll("paths", paths)
+	if d.err != nil {
 		return
 	}
-	if d.note.Paths, d.err = record.CleanPatterns("paths", paths); d.err != nil {
+	d.note.Paths, d.err = record.CleanPatterns("paths", paths)
+	if d.err != nil {
 		return
 	}
 	for _, ref := range without(cites, "") {
 		var pin schemas.Cite
-		if pin, d.err = d.s.Cites.Pin(ref); d.err != nil {
+		pin, d.err = d.s.Cites.Pin(ref)
+		if d.err != nil {
 			return
 		}
 		if !slices.Contains(d.note.Cites, pin) {
@@ -86,7 +90,8 @@ func (d *draft) link(paths, cites []string, taskID string) {
 		return
 	}
 	var source *schemas.Task
-	if source, d.err = task.Named(d.s.Facts(), taskID, "leave taskId out"); d.err == nil {
+	source, d.err = task.Named(d.s.Facts(), taskID, "leave taskId out")
+	if d.err == nil {
 		d.note.Task, d.note.Revision = source.ID, source.Revision
 	}
 }
@@ -98,7 +103,8 @@ func (d *draft) save(ctx context.Context, kind schemas.Kind, put func(*store.Tx)
 	}
 	err := d.s.Project().Write(ctx, func(tx *store.Tx) error {
 		err := put(tx)
-		d.s, d.out.Notices = tx.Snapshot, append(d.out.Notices, tx.Notices...)
+		d.s = tx.Snapshot
+		d.out.Notices = append(d.out.Notices, tx.Notices...)
 		return err
 	})
 	if err != nil {
@@ -118,7 +124,8 @@ func (d *draft) putNote(tx *store.Tx) error {
 			return d.restate(tx, card, first)
 		}
 	}
-	note.ID, note.CreatedAt = tx.NewID(note.Kind, cmp.Or(note.Attempt, note.Text)), tx.Now()
+	note.ID = tx.NewID(note.Kind, cmp.Or(note.Attempt, note.Text))
+	note.CreatedAt = tx.Now()
 	d.out.ID, d.out.Status = note.ID, schemas.LearnSaved
 	if err := tx.SaveNote(note); err != nil {
 		return err

@@ -88,7 +88,8 @@ func (w *world) writeRule(id string, text *rapid.Generator[string]) {
 		ID: id, Text: text.Draw(w.t, "text"), Paths: anyScope.Draw(w.t, "scope"),
 		Kind: rapid.SampledFrom([]schemas.ItemKind{schemas.ItemPolicy, schemas.ItemFact}).Draw(w.t, "kind"),
 	}
-	if item.Derive(); rapid.IntRange(0, 9).Draw(w.t, "approved") < 9 {
+	item.Derive()
+	if rapid.IntRange(0, 9).Draw(w.t, "approved") < 9 {
 		item.Approval = &schemas.Approval{Digest: item.Digest, Paths: item.Paths}
 	}
 	data, err := record.EncodeItem(item, nil)
@@ -119,7 +120,8 @@ func (w *world) prepare(text *rapid.Generator[string], most int) {
 	var answers []schemas.DecisionInput
 	for i := range count("entries") {
 		id := fmt.Sprint("e", i)
-		fields.Pending, fields.Risks = append(fields.Pending, id+text.Draw(t, "pending")), append(fields.Risks, id+text.Draw(t, "risk"))
+		fields.Pending = append(fields.Pending, id+text.Draw(t, "pending"))
+		fields.Risks = append(fields.Risks, id+text.Draw(t, "risk"))
 		fields.Evidence = append(fields.Evidence, schemas.EvidenceInput{ID: id, Path: anyFile.Draw(t, "evidence")})
 		fields.Decisions = append(fields.Decisions, schemas.DecisionInput{ID: "d" + id, Question: text.Draw(t, "question")})
 		if source := rapid.SampledFrom([]string{id, "the user", ""}).Draw(t, "source"); source != "" {
@@ -218,7 +220,8 @@ func TestLosingEvidenceOrAConfirmationNeverMovesAGateTowardReady(t *testing.T) {
 			if slices.Index(towardReady, after.TaskStatus) > slices.Index(towardReady, before.TaskStatus) {
 				t.Fatalf("%s became %s:\n%+v\n%+v", before.TaskStatus, after.TaskStatus, before.Gaps, after.Gaps)
 			}
-			if before = after; rapid.IntRange(0, 4).Draw(t, "stop") == 0 {
+			before = after
+			if rapid.IntRange(0, 4).Draw(t, "stop") == 0 {
 				return
 			}
 		}
@@ -243,7 +246,8 @@ func TestEveryReplyFitsItsBudgetAndNoGateOpensWithRulesLeftOut(t *testing.T) {
 					t.Fatalf("%s with maxChars %d has %d and %d characters:\n%s", tool, limit, structured, text, reply.Structured)
 				}
 				var out schemas.HandoffResult
-				if w.check(json.Unmarshal(reply.Structured, &out)); out.Gate.Status == schemas.GateProceed && out.Omitted.Rules > 0 {
+				w.check(json.Unmarshal(reply.Structured, &out))
+				if out.Gate.Status == schemas.GateProceed && out.Omitted.Rules > 0 {
 					t.Fatalf("the gate opened with rules left out: %s", reply.Structured)
 				}
 			}

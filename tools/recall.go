@@ -52,10 +52,12 @@ func Recall(_ context.Context, env Env, in schemas.RecallInput) (out schemas.Rec
 	}
 	room := budget.New(cmp.Or(in.MaxChars, schemas.DefaultMaxChars) - recallFrame)
 	room.Share(room.Left()/4, func(room *budget.Budget) { out.Filtered = budget.Prefix(room, filtered, new(0)) })
-	in.Query, in.Limit = strings.TrimSpace(in.Query), cmp.Or(in.Limit, schemas.DefaultRecallLimit)
+	in.Query = strings.TrimSpace(in.Query)
+	in.Limit = cmp.Or(in.Limit, schemas.DefaultRecallLimit)
 	out.Results, out.Omitted = knowledge.Search(s.Facts(), in, room.Left())
 
-	switch out.Omitted.Broken = len(s.Catalog.Problems()); {
+	out.Omitted.Broken = len(s.Catalog.Problems())
+	switch {
 	case out.Omitted.Results > 0:
 		out.Omitted.Hint = "Raise maxChars for the rest."
 	case out.Omitted.More:

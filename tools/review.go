@@ -48,6 +48,7 @@ type reviewState struct {
 	Shown   []review.Choice
 }
 
+// Review asks the user for verdicts through the client, or says how they can give them.
 func Review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.ReviewResult, error) {
 	snapshot := env.Project.Snapshot()
 	meant, err := reviewSubjects(snapshot, in.IDs)
@@ -57,7 +58,7 @@ func Review(ctx context.Context, env Env, in schemas.ReviewInput) (schemas.Revie
 	out := schemas.ReviewResult{Status: schemas.ReviewCannotAsk}
 	switch {
 	case env.Ask != nil && env.Ask.Answer != nil:
-		if out, err = settleAnswer(ctx, env.Project, env.Ask.Answer); err != nil {
+		if out, err = recordAnswer(ctx, env.Project, env.Ask.Answer); err != nil {
 			return out, err
 		}
 	case len(meant) == 0:
@@ -133,8 +134,8 @@ func reviewQuestion(s *store.Snapshot, refs []schemas.Ref) error {
 
 func verdictField(index int) string { return "verdict" + strconv.Itoa(index+1) }
 
-// settleAnswer takes only a field's explicit value for a verdict: some clients accept a form that nobody saw.
-func settleAnswer(ctx context.Context, project *store.Project, answer *Answer) (schemas.ReviewResult, error) {
+// recordAnswer takes only a field's explicit value for a verdict: some clients accept a form that nobody saw.
+func recordAnswer(ctx context.Context, project *store.Project, answer *Answer) (schemas.ReviewResult, error) {
 	var state reviewState
 	if json.Unmarshal([]byte(answer.State), &state) != nil || state.Project != schemas.ShortDigest(32, project.Root) {
 		return schemas.ReviewResult{Status: schemas.ReviewChanged}, nil

@@ -146,7 +146,8 @@ func (f *fixture) cliRows() (rows []*row) {
 func (f *fixture) spawnRow(ctx context.Context, via, name, job string, start func() *exec.Cmd, search toolCall) *row {
 	var c *connection
 	return &row{via: via, name: name, job: job, after: func() { c.stop() }, prepare: func() func() (int, error) {
-		command, arguments := start(), search.arguments()
+		command := start()
+		arguments := search.arguments()
 		return func() (size int, err error) {
 			if c, err = connectStdio(ctx, command); err != nil {
 				return 0, err

@@ -83,7 +83,8 @@ func (c *connection) tool(ctx context.Context, name string, arguments any) (size
 	}
 	for _, content := range result.Content {
 		if text, ok := mcp.AsTextContent(content); ok {
-			if size += len(text.Text); result.IsError {
+			size += len(text.Text)
+			if result.IsError {
 				return 0, errors.New(text.Text)
 			}
 		}

@@ -30,7 +30,8 @@ func readCorpus(root string) (*corpus, error) {
 		}
 		root = filepath.Join(strings.TrimSpace(string(goroot)), "src")
 	}
-	c, seen := &corpus{root: root}, map[string]bool{}
+	c := &corpus{root: root}
+	seen := map[string]bool{}
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -66,7 +67,8 @@ func commentSentences(source string) (sentences []string) {
 			if !found {
 				break
 			}
-			if words = append(words, word); strings.HasSuffix(word, ".") || len(words) == 60 {
+			words = append(words, word)
+			if strings.HasSuffix(word, ".") || len(words) == 60 {
 				if len(words) >= 5 && unicode.IsLetter(rune(words[0][0])) {
 					sentences = append(sentences, strings.Join(words, " "))
 				}

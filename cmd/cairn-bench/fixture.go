@@ -131,8 +131,11 @@ func (f *fixture) writeRules() error {
 		item := &schemas.Item{ID: fmt.Sprintf("rule-%03d", n), Subject: fmt.Sprint("subject-", n), Text: f.line(), Paths: []string{f.file()}}
 		switch {
 		case n == 0:
-			item.ID, item.Kind, item.Paths = checkID, schemas.ItemCheck, nil
-			item.Run, item.Inputs = []string{"git", "--version"}, []string{"**/*.go"}
+			item.ID = checkID
+			item.Kind = schemas.ItemCheck
+			item.Paths = nil
+			item.Run = []string{"git", "--version"}
+			item.Inputs = []string{"**/*.go"}
 		case n < 5:
 			item.Paths = nil
 		case n%2 == 0:
@@ -153,7 +156,8 @@ func (f *fixture) writeNotes(s *store.Snapshot) (err error) {
 	for n, passage := range f.notes {
 		note := &schemas.Note{ID: noteID(n), Kind: schemas.KindNote, Text: passage.text, CreatedAt: s.Now().Add(-time.Duration(n) * time.Minute)}
 		if n%20 == 19 {
-			note.Kind, note.Attempt = schemas.KindDeadend, f.line()
+			note.Kind = schemas.KindDeadend
+			note.Attempt = f.line()
 		}
 		if n%10 < 7 {
 			note.Paths = []string{passage.file}
@@ -189,7 +193,9 @@ func (f *fixture) writeTasks(s *store.Snapshot) error {
 		}
 		t := change.Task
 		task.Observe(s.Facts(), t)
-		if t.Revision, t.UpdatedAt = 1, s.Now(); n >= activeTasks {
+		t.Revision = 1
+		t.UpdatedAt = s.Now()
+		if n >= activeTasks {
 			t.Lifecycle, t.Rules = schemas.Completed, nil
 		}
 		data, err := record.EncodeTask(t)

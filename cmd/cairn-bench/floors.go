@@ -17,7 +17,8 @@ import (
 // syncedWriteRow is the floor under every write: one file, synced, renamed, and its folder synced.
 func (f *fixture) syncedWriteRow() *row {
 	return &row{via: "floor", name: "synced file write", prepare: func() func() (int, error) {
-		data, path := []byte(f.fresh().text), filepath.Join(f.dir, "home", fmt.Sprint(f.written))
+		data := []byte(f.fresh().text)
+		path := filepath.Join(f.dir, "home", fmt.Sprint(f.written))
 		return func() (int, error) { return 0, disk.Replace(path, data, 0o666, filepath.Dir(path)) }
 	}}
 }
@@ -47,7 +48,8 @@ func serveCanned(file string) error {
 			ID     json.RawMessage `json:"id"`
 			Method mcp.MCPMethod   `json:"method"`
 		}
-		if err = json.Unmarshal(lines.Bytes(), &request); err != nil || request.ID == nil {
+		err = json.Unmarshal(lines.Bytes(), &request)
+		if err != nil || request.ID == nil {
 			continue
 		}
 		result := reply

@@ -87,7 +87,8 @@ func (f *fixture) stdio(ctx context.Context, r *report) error {
 			return err
 		}
 		defer c.stop()
-		servers[p.name], rows = c, append(rows, toolRows(ctx, p.name, c, p.calls)...)
+		servers[p.name] = c
+		rows = append(rows, toolRows(ctx, p.name, c, p.calls)...)
 	}
 	if err := f.interleave(rows, 0); err != nil {
 		return err
@@ -126,9 +127,11 @@ func (f *fixture) http(ctx context.Context, r *report) error {
 
 func (f *fixture) processes(ctx context.Context, r *report) error {
 	const name = "spawn to first result"
-	spawns, commands := []*row{f.spawnRow(ctx, "stdio", name, jobSpawn, f.serve, f.cairnCalls()[0])}, f.cliRows()
+	spawns := []*row{f.spawnRow(ctx, "stdio", name, jobSpawn, f.serve, f.cairnCalls()[0])}
+	commands := f.cliRows()
 	for _, p := range f.peers() {
-		spawns, commands = append(spawns, f.spawnRow(ctx, p.name, name, jobSpawn, p.serve, p.calls[0])), append(commands, p.commands...)
+		spawns = append(spawns, f.spawnRow(ctx, p.name, name, jobSpawn, p.serve, p.calls[0]))
+		commands = append(commands, p.commands...)
 	}
 	if f.projectContext != "" {
 		contract, err := f.contractRow()

@@ -39,7 +39,8 @@ func (s *score) add(ranked [][]string, relevant []string) {
 			if !slices.Contains(relevant, id) {
 				continue
 			}
-			if found++; found == 1 {
+			found++
+			if found == 1 {
 				s.reciprocalRank += 1 / float64(rank+1)
 			}
 		}
@@ -59,7 +60,8 @@ func measureRanking(ctx context.Context, binary string, folders []string) error 
 			return err
 		}
 		for _, name := range slices.Sorted(maps.Keys(scores)) {
-			s, count := scores[name], float64(scores[name].queries)
+			s := scores[name]
+			count := float64(scores[name].queries)
 			fmt.Fprintf(table, "%s\t%d\t%.3f\t%.3f\n", filepath.Join(filepath.Base(folder), name), s.queries, s.recall/count, s.reciprocalRank/count)
 		}
 	}
@@ -75,7 +77,8 @@ func evaluate(ctx context.Context, binary, folder string) (map[string]*score, er
 	if err != nil {
 		return nil, err
 	}
-	queries, scores := map[string]map[string][]labelledText{}, map[string]*score{}
+	queries := map[string]map[string][]labelledText{}
+	scores := map[string]*score{}
 	for _, entry := range entries {
 		if matched, _ := filepath.Match("queries*.jsonl", entry.Name()); matched {
 			scores[entry.Name()] = &score{}

@@ -46,7 +46,9 @@ func (f *fixture) interleave(rows []*row, rounds int) error {
 				r.after()
 			}
 			if round > 0 {
-				r.times, r.spent, r.bytes = append(r.times, took), r.spent+took, r.bytes+size
+				r.times = append(r.times, took)
+				r.spent = r.spent + took
+				r.bytes = r.bytes + size
 			}
 		}
 	}

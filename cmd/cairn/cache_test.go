@@ -43,7 +43,8 @@ func TestNoWrongHit(t *testing.T) {
 
 		out := cairntest.Tool[schemas.CacheLookupResult](client, "cache-lookup", in)
 		if out.Status == schemas.CacheHit {
-			if hits++; string(out.Value) != string(truth) {
+			hits++
+			if string(out.Value) != string(truth) {
 				t.Fatalf("change %d (%s): a wrong hit", change, made)
 			}
 			continue
@@ -53,14 +54,16 @@ func TestNoWrongHit(t *testing.T) {
 		if random.IntN(8) == 0 {
 			time.Sleep(20 * time.Millisecond) // The work outlasts a tick of the kernel's clock.
 			folder.EditAndUndo()
-			want, in.Value = schemas.WriteStale, json.RawMessage(`{"State":"seen half way"}`)
+			want = schemas.WriteStale
+			in.Value = json.RawMessage(`{"State":"seen half way"}`)
 			refused++
 		}
 		if out := cairntest.Tool[schemas.CacheLookupResult](client, "cache-lookup", in); out.Write != want {
 			t.Fatalf("change %d (%s): %+v", change, made, out)
 		}
 	}
-	if t.Logf("%d changes, %d right hits, %d edits during the work", *cacheChanges, hits, refused); hits == 0 {
+	t.Logf("%d changes, %d right hits, %d edits during the work", *cacheChanges, hits, refused)
+	if hits == 0 {
 		t.Fatal("nothing was ever reused")
 	}
 }

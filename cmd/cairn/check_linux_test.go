@@ -34,7 +34,8 @@ func TestKillingCairnEndsTheCommandsChildren(t *testing.T) {
 		return child > 0
 	})
 	_ = command.Process.Kill()
-	if _ = command.Wait(); !started {
+	_ = command.Wait()
+	if !started {
 		t.Fatal("the check never started")
 	}
 	if !soon(func() bool {

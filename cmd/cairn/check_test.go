@@ -94,7 +94,8 @@ func TestAnInterruptEndsTheWholeTree(t *testing.T) {
 		}
 	}
 	_ = command.Process.Signal(os.Interrupt)
-	if _ = command.Wait(); command.ProcessState.ExitCode() != 130 || !strings.Contains(out.String(), schemas.ReasonCancelled) {
+	_ = command.Wait()
+	if command.ProcessState.ExitCode() != 130 || !strings.Contains(out.String(), schemas.ReasonCancelled) {
 		t.Errorf("%v: %s", command.ProcessState, out.String())
 	}
 	requireNothingLeft(t, repo, scratch)

@@ -19,7 +19,8 @@ func importOutcomes(repo *cairntest.Repo) (outcomes, ids map[string]string) {
 	if err := json.Unmarshal([]byte(repo.Cairn("import", "--json")), &report); err != nil {
 		repo.T.Fatal(err)
 	}
-	outcomes, ids = map[string]string{}, map[string]string{}
+	outcomes = map[string]string{}
+	ids = map[string]string{}
 	for _, record := range report.Records {
 		name := record.ID[:strings.LastIndexByte(record.ID, '-')]
 		outcomes[name], ids[name] = record.Outcome, record.ID
@@ -70,7 +71,8 @@ func TestCodexIsSentWhatItWouldCutOff(t *testing.T) {
 	}
 	repo := cairntest.NewRepo(t, "AGENTS.md", text.String())
 	_, ids := importOutcomes(repo)
-	first, last := repo.Read(schemas.KindRule.Path(ids["part-0"])), repo.Read(schemas.KindRule.Path(ids["part-29"]))
+	first := repo.Read(schemas.KindRule.Path(ids["part-0"]))
+	last := repo.Read(schemas.KindRule.Path(ids["part-29"]))
 	if !strings.Contains(first, "codex") || strings.Contains(last, "codex") {
 		t.Errorf("first:\n%.200s\nlast:\n%.200s", first, last)
 	}

@@ -32,7 +32,8 @@ func TestOneNoteSavedFiftyTimesByFiveServersIsOneFile(t *testing.T) {
 	}
 	servers.Wait()
 	files, _ := filepath.Glob(filepath.Join(repo.Dir, ".cairn", "knowledge", "*"))
-	if ids = slices.Compact(ids); len(files) != 1 || len(ids) != 1 {
+	ids = slices.Compact(ids)
+	if len(files) != 1 || len(ids) != 1 {
 		t.Fatalf("files %v, ids %v", files, ids)
 	}
 }

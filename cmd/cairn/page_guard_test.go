@@ -86,7 +86,8 @@ func TestPageRevealsAndChangesNothingForStrangers(t *testing.T) {
 	repo := cairntest.NewRepo(t)
 	note := cairntest.Call[schemas.LearnResult](repo, "learn", schemas.LearnInput{Statement: "The launch is codenamed heron."})
 	v := visitor{t, repo.UI()}
-	approve, before := url.Values{"item": v.items("/"), "verdict": {"approve"}}, repo.Read(schemas.KindNote.Path(note.ID))
+	approve := url.Values{"item": v.items("/"), "verdict": {"approve"}}
+	before := repo.Read(schemas.KindNote.Path(note.ID))
 
 	for _, stranger := range []struct {
 		code    int
@@ -146,7 +147,8 @@ func TestPageShowsStoredTextAsText(t *testing.T) {
 	})
 	repo.Write(".cairn/knowledge/pasted.md", "Use password=hunter2hunter2 for staging.")
 
-	v, export := visitor{t, repo.UI()}, repo.Cairn("ui", "--export", "-")
+	v := visitor{t, repo.UI()}
+	export := repo.Cairn("ui", "--export", "-")
 	documents := map[string]string{"the export": export}
 	for _, path := range []string{"/", "/tasks", "/tasks/second", "/knowledge", "/knowledge/" + note.ID, "/contract", "/contract/rule", "/contract?path=a.go", "/knowledge?q=" + url.QueryEscape(hostile)} {
 		documents[path] = v.sees(path)

@@ -42,7 +42,8 @@ func TestPageVerdictsCoverOnlyWhatWasShown(t *testing.T) {
 	repo := cairntest.NewRepo(t, "pool.go", "const Size = 4\n")
 	repo.Write(".cairn/contract/cents.md", "Amounts are cents.")
 	note := cairntest.Call[schemas.LearnResult](repo, "learn", schemas.LearnInput{Statement: "The pool is small.", Cites: []string{"pool.go:1"}})
-	file, v := schemas.KindNote.Path(note.ID), visitor{t, repo.UI("--by", "keeper")}
+	file := schemas.KindNote.Path(note.ID)
+	v := visitor{t, repo.UI("--by", "keeper")}
 	v.sees("/", "const Size = 4")
 
 	shown := v.items("/")
@@ -141,7 +142,8 @@ func TestPagePagesReachEveryRecordOnce(t *testing.T) {
 		repo.Write(fmt.Sprintf(".cairn/contract/r%02d.md", n), "Mind the gap.")
 	}
 	v := visitor{t, repo.UI()}
-	record, next := regexp.MustCompile(`href="(/(?:knowledge|tasks|contract)/[^"]+)"`), regexp.MustCompile(`rel="next" href="([^"]+)"`)
+	record := regexp.MustCompile(`href="(/(?:knowledge|tasks|contract)/[^"]+)"`)
+	next := regexp.MustCompile(`rel="next" href="([^"]+)"`)
 	for _, start := range []string{"/?only=notes", "/tasks", "/tasks?q=widget", "/knowledge", "/knowledge?q=widget", "/knowledge?order=id", "/knowledge?freshness=uncited", "/contract"} {
 		var links []string
 		pages := 0
@@ -150,7 +152,8 @@ func TestPagePagesReachEveryRecordOnce(t *testing.T) {
 			for _, match := range record.FindAllStringSubmatch(body, -1) {
 				links = append(links, match[1])
 			}
-			if path = ""; next.MatchString(body) {
+			path = ""
+			if next.MatchString(body) {
 				path = html.UnescapeString(next.FindStringSubmatch(body)[1])
 			}
 		}

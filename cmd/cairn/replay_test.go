@@ -60,12 +60,16 @@ func TestReplayedHistoryKeepsCitesHonest(t *testing.T) {
 				files[c.path] = unindented(strings.Split(string(data), "\n"))
 			}
 			if !strings.Contains(files[c.path], c.text) {
-				if changed++; fresh {
+				changed++
+				if fresh {
 					calledFresh++
 					t.Errorf("%s is called fresh at %s", c.ref, commit)
 				}
-			} else if standing++; fresh {
-				keptFresh++
+			} else {
+				standing++
+				if fresh {
+					keptFresh++
+				}
 			}
 		}
 	}
@@ -117,7 +121,8 @@ func citeRandomRanges(repo *cairntest.Repo) map[string]*citedRange {
 			repo.T.Logf("refused: %s", result.Stderr)
 			continue
 		}
-		if cited[saved.ID] = (&citedRange{ref, s.path, unindented(s.lines[s.at:end])}); len(cited) == replayRanges {
+		cited[saved.ID] = (&citedRange{ref, s.path, unindented(s.lines[s.at:end])})
+		if len(cited) == replayRanges {
 			break
 		}
 	}

@@ -47,9 +47,11 @@ func exitCommand(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func expectExit(ts *testscript.TestScript, want int, program string, args []string) {
-	got, err := 0, ts.Exec(program, args...)
+	got := 0
+	err := ts.Exec(program, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		got, err = exit.ExitCode(), nil
+		got = exit.ExitCode()
+		err = nil
 	}
 	ts.Check(err)
 	if got != want {
@@ -80,7 +82,8 @@ func jsonCommand(ts *testscript.TestScript, negated bool, args []string) {
 	if len(values) == 0 && !declared(ts.ReadFile("stdout"), args[0]) {
 		ts.Fatalf("no result of this shape has a field at %s", args[0])
 	}
-	got, want := strings.Join(values, " "), strings.Join(args[1:], " ")
+	got := strings.Join(values, " ")
+	want := strings.Join(args[1:], " ")
 	if (got == want) == negated {
 		ts.Fatalf("%s is %q; compared with %q", args[0], got, want)
 	}

@@ -100,14 +100,18 @@ func TestServeGeneratesAPrivateToken(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the settings folder is elsewhere")
 	}
-	repo, config := cairntest.NewRepo(t), cairntest.NewRepo(t)
+	repo := cairntest.NewRepo(t)
+	config := cairntest.NewRepo(t)
 	repo.Env = append(repo.Env, "XDG_CONFIG_HOME="+config.Dir)
-	first, second := repo.Start("--http", "0"), repo.Start("--http", "0")
-	token, path := strings.TrimSpace(config.Read("cairn/token")), filepath.Join(config.Dir, "cairn", "token")
+	first := repo.Start("--http", "0")
+	second := repo.Start("--http", "0")
+	token := strings.TrimSpace(config.Read("cairn/token"))
+	path := filepath.Join(config.Dir, "cairn", "token")
 	for _, server := range []*cairntest.Server{first, second} {
 		refused, _ := postMCP(t, server.URL, initializeLine)
 		accepted, _ := postMCP(t, server.URL, initializeLine, "Authorization", "Bearer "+token)
-		if server.Kill(); refused != 401 || accepted != 200 || strings.Contains(server.Log(), token) || !strings.Contains(server.Log(), path) {
+		server.Kill()
+		if refused != 401 || accepted != 200 || strings.Contains(server.Log(), token) || !strings.Contains(server.Log(), path) {
 			t.Errorf("another token gives %d, its own %d; the log:\n%s", refused, accepted, server.Log())
 		}
 	}

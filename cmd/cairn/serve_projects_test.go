@@ -57,7 +57,9 @@ func TestServeFindsTheProjectInTheRoots(t *testing.T) {
 	for era, version := range eras() {
 		t.Run(era, func(t *testing.T) {
 			t.Parallel()
-			home, alpha, beta := atHome(t), repoWithTask(t, "alpha"), repoWithTask(t, "beta")
+			home := atHome(t)
+			alpha := repoWithTask(t, "alpha")
+			beta := repoWithTask(t, "beta")
 			roots := rootList{(&url.URL{Scheme: "file", Path: filepath.ToSlash(alpha.Dir) + "/sub folder"}).String(), home.Dir}
 			c := home.Start().Connect(version, client.WithRootsHandler(&roots))
 			if tasks := readResource[schemas.Page[schemas.TaskSummary]](t, c, "cairn://tasks"); tasks.Total != 1 {
@@ -88,7 +90,8 @@ func TestServeFindsTheProjectInTheRoots(t *testing.T) {
 
 func TestServeKeepsToItsRepositoryAndWorktrees(t *testing.T) {
 	t.Parallel()
-	repo, other := repoWithTask(t, "alpha"), repoWithTask(t, "beta")
+	repo := repoWithTask(t, "alpha")
+	other := repoWithTask(t, "beta")
 	c := repo.Serve()
 	sibling := *repo
 	sibling.Dir = filepath.Join(t.TempDir(), "sibling")
@@ -106,7 +109,9 @@ func TestServeKeepsToItsRepositoryAndWorktrees(t *testing.T) {
 
 func TestServeSeveralNamedProjectsAndNoOthers(t *testing.T) {
 	t.Parallel()
-	alpha, beta, other := repoWithTask(t, "alpha"), repoWithTask(t, "beta"), repoWithTask(t, "other")
+	alpha := repoWithTask(t, "alpha")
+	beta := repoWithTask(t, "beta")
+	other := repoWithTask(t, "other")
 	server := other.ServeHTTP("--named", "a="+alpha.Dir, "--named", "b="+beta.Dir)
 	for _, era := range eras() {
 		c := server.Connect(era)

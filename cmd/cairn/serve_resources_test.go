@@ -112,7 +112,8 @@ func TestServePagesHoldEachRecordOnce(t *testing.T) {
 	c := repo.Serve()
 	for uri := "cairn://knowledge?all=true"; uri != ""; {
 		page := readResource[schemas.Page[schemas.Entry]](t, c, uri)
-		got, uri = append(got, entryIDs(page.Entries)...), page.Next
+		got = append(got, entryIDs(page.Entries)...)
+		uri = page.Next
 		// The record that the cursor names goes before the next page is read.
 		noError(t, os.Remove(filepath.Join(repo.Dir, schemas.KindNote.Path(got[len(got)-1]))))
 		if len(page.Entries) > 100 {
@@ -199,7 +200,8 @@ func TestServeNotifiesSubscribersOfWhatChanged(t *testing.T) {
 		noError(t, os.Remove(filepath.Join(repo.Dir, ".cairn/knowledge/a.md")))
 		feed.expect("cairn://knowledge/a")
 
-		if feed.stop(); !mcp.IsModernProtocol(c.ProtocolVersion()) {
+		feed.stop()
+		if !mcp.IsModernProtocol(c.ProtocolVersion()) {
 			subscribeOlder(t, c, "cairn://knowledge/b")
 			for _, text := range []string{"Once.", "Twice."} {
 				save(t, repo, ".cairn/contract/tabs.md", text)

@@ -65,7 +65,8 @@ func TestServeSoak(t *testing.T) {
 		time.Sleep(sampleEvery)
 		open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", server.Process.Pid))
 		noError(t, err)
-		memory, descriptors = append(memory, statusKiB(t, server.Process.Pid, "VmRSS")>>10), append(descriptors, len(open))
+		memory = append(memory, statusKiB(t, server.Process.Pid, "VmRSS")>>10)
+		descriptors = append(descriptors, len(open))
 	}
 	close(done)
 	group.Wait()

@@ -79,7 +79,8 @@ func TestServeToolListIsSmallAndTruthful(t *testing.T) {
 		}
 	}
 	noError(t, json.Unmarshal(raw.ask(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Result, &listed))
-	total, readOnly := 0, []string{}
+	total := 0
+	readOnly := []string{}
 	for _, tool := range listed.Tools {
 		total += len(tool.Name) + len(tool.Description) + len(tool.InputSchema)
 		if hints := tool.Annotations; *hints.DestructiveHint || *hints.OpenWorldHint || len(tool.OutputSchema) == 0 || !strings.Contains(string(tool.InputSchema), `"project"`) {
@@ -174,7 +175,8 @@ func TestServeEightProcessesLoseNothing(t *testing.T) {
 
 	notes := 0
 	for id, fact := range acknowledged.Range {
-		if notes++; !strings.Contains(repo.Read(schemas.KindNote.Path(id.(string))), fact.(string)) {
+		notes++
+		if !strings.Contains(repo.Read(schemas.KindNote.Path(id.(string))), fact.(string)) {
 			t.Errorf("%s does not hold %q", id, fact)
 		}
 	}
@@ -210,7 +212,8 @@ func TestServeShowsEachChangeInTheNextReply(t *testing.T) {
 
 			const note = ".cairn/knowledge/animal.md"
 			for i := range 10 {
-				inPlace, renamed := fmt.Sprintf("walrus%c", 'a'+i), fmt.Sprintf("osprey%c", 'a'+i)
+				inPlace := fmt.Sprintf("walrus%c", 'a'+i)
+				renamed := fmt.Sprintf("osprey%c", 'a'+i)
 				repo.Write(note, "Mind the "+inPlace)
 				shows("after an edit in place", inPlace, true)
 				repo.Write("saving", "Mind the "+renamed)
@@ -260,7 +263,8 @@ func TestServeForgivesFormAndNamesFaults(t *testing.T) {
 		_, err = c.Try(t.Context(), "learn", schemas.LearnInput{Statement: "x", Paths: []string{"../" + secret}}, nil)
 		errorNames(t, err, "outside the project")
 		callText(t, c, "brief", `{}`)
-		if c.Server.Kill(); strings.Contains(c.Server.Log()+err.Error(), secret) || !strings.Contains(c.Server.Log(), "outside the project") {
+		c.Server.Kill()
+		if strings.Contains(c.Server.Log()+err.Error(), secret) || !strings.Contains(c.Server.Log(), "outside the project") {
 			t.Errorf("the log holds the secret, or not the error:\n%s", c.Server.Log())
 		}
 	})

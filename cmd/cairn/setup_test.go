@@ -58,7 +58,8 @@ func sameTree(t *testing.T, when string, got, want map[string]string) {
 func onlyInserts(before, after string) bool {
 	for _, r := range before {
 		var found bool
-		if _, after, found = strings.Cut(after, string(r)); !found {
+		_, after, found = strings.Cut(after, string(r))
+		if !found {
 			return false
 		}
 	}
@@ -86,7 +87,8 @@ func checkEdited(t *testing.T, path, before, after string) {
 // roundTrip sets a project up twice, then undoes it in a clone and in place.
 func roundTrip(t *testing.T, repo *cairntest.Repo, files []string) {
 	t.Helper()
-	original, config := worktree(t, repo.Dir), repo.Read(".git/config")
+	original := worktree(t, repo.Dir)
+	config := repo.Read(".git/config")
 	repo.Cairn("init", "--client", "all", "--dry-run")
 	sameTree(t, "after a dry run", worktree(t, repo.Dir), original)
 

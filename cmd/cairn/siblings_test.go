@@ -16,7 +16,8 @@ func TestASiblingsNewTaskIsFoundAmongManyOldOnes(t *testing.T) {
 		repo.Write(fmt.Sprintf(".cairn/tasks/old-%d.json", i), `{"title": "Old", "lifecycle": "completed"}`)
 	}
 	repo.Commit("Add old tasks")
-	sibling, client := checkoutOf(repo, "worktree", "add", "--detach"), repo.Serve()
+	sibling := checkoutOf(repo, "worktree", "add", "--detach")
+	client := repo.Serve()
 	listed := func() (ids []string) {
 		for _, task := range cairntest.Tool[schemas.BriefResult](client, "brief", schemas.BriefInput{}).Tasks {
 			ids = append(ids, task.ID)

@@ -27,9 +27,13 @@ var stressTasks = []string{"a", "b", "c", "d"}
 // TestStress has servers in four worktrees make mixed calls while some are killed.
 // Every acknowledged write must be there, and no task may ever have two holders.
 func TestStress(t *testing.T) {
-	processes, calls, kills := 12, 600, 20
+	processes := 12
+	calls := 600
+	kills := 20
 	if *stressFull {
-		processes, calls, kills = 32, 20_000, 200
+		processes = 32
+		calls = 20_000
+		kills = 200
 	}
 	repo := teamRepo(t, stressTasks...)
 	worktrees := []*cairntest.Repo{repo}
@@ -115,7 +119,9 @@ func (p *stressProcess) run(call int, doomed bool) {
 		})
 	}
 
-	start, task, text := time.Now(), stressTasks[p.random.IntN(len(stressTasks))], fmt.Sprintf("Entry %d of the run", call)
+	start := time.Now()
+	task := stressTasks[p.random.IntN(len(stressTasks))]
+	text := fmt.Sprintf("Entry %d of the run", call)
 	switch roll := p.random.IntN(100); {
 	case roll < 25:
 		p.checkpoint(task, text)
@@ -194,7 +200,8 @@ func (p *stressProcess) claimOrRelease(task string) {
 			delete(p.book.holders, task)
 		}
 		p.book.Unlock()
-		if p.holding = ""; ask(task, schemas.ClaimRelease) && result.Status == schemas.Conflict {
+		p.holding = ""
+		if ask(task, schemas.ClaimRelease) && result.Status == schemas.Conflict {
 			p.book.t.Errorf("task %s was taken from its live holder: %+v", task, result.Claim)
 		}
 		return
@@ -207,7 +214,7 @@ func (p *stressProcess) claimOrRelease(task string) {
 	switch holder := p.book.holders[task]; {
 	case result.Status == schemas.Conflict:
 		p.book.refused++
-	case p.killed.Load(): // Its heir may have been heard from already.
+	case p.killed.Load(): // The next holder may have been heard from already.
 	case holder != nil && (!holder.killed.Load() || holder.repo != p.repo): // Only its own worktree inherits from a dead holder.
 		p.book.t.Errorf("task %s has two holders, in %s and %s", task, holder.repo.Dir, p.repo.Dir)
 	default:

@@ -93,7 +93,8 @@ func TestOneOfSixteenClaimsWinsAcrossClones(t *testing.T) {
 func TestTwoServersInOneWorktreeAreTwoAgents(t *testing.T) {
 	t.Parallel()
 	repo := teamRepo(t, "a")
-	first, second := repo.Serve(), repo.Serve()
+	first := repo.Serve()
+	second := repo.Serve()
 	claim := func(c *cairntest.Client, action string) schemas.CheckpointResult {
 		return cairntest.Tool[schemas.CheckpointResult](c, "checkpoint", schemas.CheckpointInput{Claim: action})
 	}

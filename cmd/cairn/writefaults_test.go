@@ -91,7 +91,8 @@ func TestHistoryHoldsEveryAcknowledgedWriteOfAKilledServer(t *testing.T) {
 				time.AfterFunc(time.Duration(round)*200*time.Microsecond, func() { client.Server.Kill(); cancel() })
 			}
 			_, err := client.Try(ctx, "checkpoint", input, new(schemas.CheckpointResult))
-			if cancel(); err != nil {
+			cancel()
+			if err != nil {
 				break
 			}
 			acknowledged = append(acknowledged, step)

@@ -43,7 +43,8 @@ type Selection struct {
 // Select gives what is in force for the paths; with none, what is in force everywhere.
 // Pins are the items that a task has been working under.
 func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
-	contract, places := r.Contract(), scope.Places(r, paths)
+	contract := r.Contract()
+	places := scope.Places(r, paths)
 	var selection Selection
 	var approved []*schemas.Item
 	for _, item := range contract.Items {
@@ -66,7 +67,8 @@ func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 		}
 		rule := RuleOf(r, item)
 		rule.Except = overriders[item]
-		inForce, selection.Rules = append(inForce, item), append(selection.Rules, rule)
+		inForce = append(inForce, item)
+		selection.Rules = append(selection.Rules, rule)
 		if len(rule.Drifted) > 0 {
 			selection.Unsettled = append(selection.Unsettled, drifted(rule))
 		}
@@ -126,7 +128,8 @@ func (s Selection) Checks() []*schemas.Item {
 
 // Coverage says whether any rule is scoped to a path, or only project-wide ones reach it.
 func (s Selection) Coverage(files scope.Files, path string) schemas.Coverage {
-	coverage, places := schemas.Coverage{Path: path, Coverage: "none"}, scope.Places(files, []string{path})
+	coverage := schemas.Coverage{Path: path, Coverage: "none"}
+	places := scope.Places(files, []string{path})
 	for _, rule := range s.Rules {
 		if scope.Global(rule.Paths) {
 			coverage.Coverage = "project-only"

@@ -92,7 +92,8 @@ type Pinner interface {
 // its paths, and earlier pins that nobody has settled. Every check is pinned, since
 // the finishing gate also looks at files that the task never declared.
 func Pins(r Pinner, t *schemas.Task) []schemas.RulePin {
-	contract, places := r.Contract(), scope.Places(r, t.ScopePaths())
+	contract := r.Contract()
+	places := scope.Places(r, t.ScopePaths())
 	pins := slices.DeleteFunc(slices.Clone(t.Rules), func(pin schemas.RulePin) bool { return hasVerdict(contract.Item(pin.ID)) })
 	for _, item := range contract.Items {
 		switch {

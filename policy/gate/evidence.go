@@ -55,7 +55,8 @@ func (v *Verdict) holdForEvidence(evidence *schemas.Evidence) {
 			"checkpoint the excerpt that matters as its text"+orAsk, evidence.ID, evidence.URL)
 		return
 	}
-	state, cause := v.r.File(evidence.Path), "does not exist"
+	state := v.r.File(evidence.Path)
+	cause := "does not exist"
 	switch {
 	case state.Digest != "":
 		id := task.GapID(v.Task, task.CodeEvidenceChanged, evidence.ID, state.Digest)

@@ -43,7 +43,8 @@ func writeTargets(v *Verdict) {
 	const own = "if this task did that, checkpoint the path in files; else change the target's operation or path"
 	finishing := v.Request.Intent == schemas.Complete
 	for _, target := range v.Task.WriteTargets {
-		path, state := target.Path, v.r.File(target.Path)
+		path := target.Path
+		state := v.r.File(target.Path)
 		switch create, remove := target.Operation == schemas.Create, target.Operation == schemas.Delete; {
 		case state.Denied != "" || glob.HasWildcard(path):
 		case finishing && create && !state.Exists:

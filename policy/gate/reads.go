@@ -45,7 +45,9 @@ func (list readingList) add(r Reader, path, need string) *Read {
 }
 
 func reads(v *Verdict) {
-	list, t, written := readingList{}, v.Task, v.Task.WritePaths()
+	list := readingList{}
+	t := v.Task
+	written := v.Task.WritePaths()
 	var areas []string
 	for _, path := range t.ReadPaths {
 		state := v.r.File(path)

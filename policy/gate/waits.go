@@ -96,7 +96,8 @@ func overlaps(v *Verdict) {
 const CodeRoleUnknown = "role-unknown"
 
 func transfer(v *Verdict) {
-	t, settings := v.Task, v.r.Settings()
+	t := v.Task
+	settings := v.r.Settings()
 	role, pending := t.Role, t.Transfer != nil && t.Transfer.Status == schemas.TransferPending
 	if pending {
 		role = t.Transfer.To

@@ -22,7 +22,8 @@ type Reader interface {
 func Of(r Reader) schemas.Health {
 	setup := r.Setup()
 	health := gravest(r, setup)
-	health.Contract, health.Private = contractState(r.Contract()), setup.Private
+	health.Contract = contractState(r.Contract())
+	health.Private = setup.Private
 	return health
 }
 

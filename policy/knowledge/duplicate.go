@@ -52,7 +52,8 @@ func Restated(files Citer, first, again *schemas.Note) (merged *schemas.Note, ch
 		}
 	}
 	if first.OwnStatus() != schemas.Verified {
-		merged.Error, merged.RetryWhen = cmp.Or(first.Error, again.Error), cmp.Or(first.RetryWhen, again.RetryWhen)
+		merged.Error = cmp.Or(first.Error, again.Error)
+		merged.RetryWhen = cmp.Or(first.RetryWhen, again.RetryWhen)
 	}
 	return merged, !slices.Equal(merged.Cites, first.Cites) || merged.ContentDigest() != first.ContentDigest()
 }

@@ -46,7 +46,8 @@ func listingOf(r Reader, card schemas.Card) (listing, bool) {
 	if note == nil || card.Status == schemas.Superseded {
 		return listing{}, false
 	}
-	card.Status, card.Supersedes = note.OwnStatus(), note.SupersededIDs()
+	card.Status = note.OwnStatus()
+	card.Supersedes = note.SupersededIDs()
 	if card.Worktree != "" && slices.ContainsFunc(r.Successors(card.ID), func(next schemas.Card) bool { return Replaces(next, card) }) {
 		return listing{}, false
 	}
@@ -69,7 +70,8 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 	var reasons []string
 	for _, pin := range l.note.Cites {
 		state := r.Locate(pin)
-		entry.Cites, entry.Freshness = append(entry.Cites, cmp.Or(state.Now, state.Ref)), schemas.Fresh
+		entry.Cites = append(entry.Cites, cmp.Or(state.Now, state.Ref))
+		entry.Freshness = schemas.Fresh
 		if !state.Fresh {
 			reasons = append(reasons, state.Ref+": "+state.Reason)
 		}

@@ -24,7 +24,8 @@ func fit(entry schemas.Entry, query string, limit int) schemas.Entry {
 	if budget.Cost(entry) <= limit {
 		return entry
 	}
-	entry.Cites, entry.Paths = entry.Cites[:min(len(entry.Cites), linksKept)], entry.Paths[:min(len(entry.Paths), linksKept)]
+	entry.Cites = entry.Cites[:min(len(entry.Cites), linksKept)]
+	entry.Paths = entry.Paths[:min(len(entry.Paths), linksKept)]
 	markCut(&entry)
 	whole := entry.Text
 	entry.Text = ""
@@ -109,7 +110,8 @@ func bestPassage(text string, words terms.Set, head, width int) int {
 			}
 		}
 		if len(inside) > most {
-			start, most = first.Start, len(inside)
+			start = first.Start
+			most = len(inside)
 		}
 		if most == len(words) {
 			break
@@ -143,7 +145,8 @@ func fitAll(entries []schemas.Entry, query string, room int) []schemas.Entry {
 	if ceiling(entries) <= room {
 		return entries
 	}
-	costs, total := make([]int, len(entries)), 0
+	costs := make([]int, len(entries))
+	total := 0
 	for i, entry := range entries {
 		costs[i] = budget.Cost(entry)
 		total += costs[i]
@@ -153,7 +156,8 @@ func fitAll(entries []schemas.Entry, query string, room int) []schemas.Entry {
 	}
 	share, left := 0, room
 	for i, cost := range slices.Sorted(slices.Values(costs)) {
-		if share = left / (len(costs) - i); cost > share {
+		share = left / (len(costs) - i)
+		if cost > share {
 			break
 		}
 		left -= cost
@@ -166,7 +170,8 @@ func fitAll(entries []schemas.Entry, query string, room int) []schemas.Entry {
 				entries[i], costs[i] = short, cost
 			}
 		}
-		if room -= costs[i]; room < 0 {
+		room -= costs[i]
+		if room < 0 {
 			return entries[:i]
 		}
 	}

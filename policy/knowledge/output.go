@@ -44,7 +44,8 @@ func readOutput(text string) output {
 	text = p.escape.ReplaceAllString(text, "")
 	var codes, quoted []string
 	for _, match := range p.code.FindAllStringSubmatch(text, -1) {
-		if codes = append(codes, match[0]); match[1] != "" {
+		codes = append(codes, match[0])
+		if match[1] != "" {
 			codes[len(codes)-1] = match[1]
 		}
 	}
@@ -82,7 +83,8 @@ func (o output) holds(part output) bool {
 			return false
 		}
 	}
-	needed, width := (len(part.set)*17+19)/20, 2*len(part.words)+4
+	needed := (len(part.set)*17 + 19) / 20
+	width := 2*len(part.words) + 4
 	inWindow := map[uint64]int{}
 	for i, word := range o.words {
 		if _, wanted := part.set[word]; wanted {

@@ -39,10 +39,12 @@ func Search(r Reader, in schemas.RecallInput, room int) ([]schemas.Entry, schema
 	}
 	slices.SortStableFunc(cards, func(a, b schemas.Card) int { return cmp.Compare(weighed(b), weighed(a)) })
 
-	entries, seen := make([]schemas.Entry, 0, min(len(cards), in.Limit)), map[schemas.Ref]bool{}
+	entries := make([]schemas.Entry, 0, min(len(cards), in.Limit))
+	seen := map[schemas.Ref]bool{}
 	for len(cards) > 0 && len(entries) < in.Limit {
 		card := cards[0]
-		if cards = cards[1:]; seen[card.Ref] {
+		cards = cards[1:]
+		if seen[card.Ref] {
 			continue
 		}
 		seen[card.Ref] = true

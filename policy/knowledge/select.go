@@ -30,7 +30,8 @@ const (
 // With a task, it also gives what was learnt in it, or is about its title and next action.
 func For(r Reader, task *schemas.Task, paths []string, query string, room *budget.Budget) Selection {
 	w := request{r: r, task: task, paths: paths, query: query, limit: max(room.Left(), 0)/smallestEntry + 1}
-	notes, deadends := w.lineUp(schemas.KindNote), w.lineUp(schemas.KindDeadend)
+	notes := w.lineUp(schemas.KindNote)
+	deadends := w.lineUp(schemas.KindDeadend)
 	// Dead ends are fewer, and cost more to miss, so they have first call on a third.
 	room.Share(room.Left()/3, deadends.fill)
 	notes.fill(room)
@@ -60,16 +61,19 @@ func (w request) lineUp(kind schemas.Kind) *lineup {
 	}
 
 	about := all
-	if about.Text = w.query; w.task != nil {
+	about.Text = w.query
+	if w.task != nil {
 		fromTask := all
 		fromTask.Task = w.task.ID
 		learnt = r.Find(fromTask)
-		// Nobody asked this question, so its telling words are enough, and they cost the same in any size of store.
-		about.Text, about.Rare = cmp.Or(w.query, w.task.Title+" "+w.task.NextAction), w.query == ""
+		// With no query, the task's title stands in. Searching by its rarest words alone costs the same in any size of store.
+		about.Text = cmp.Or(w.query, w.task.Title+" "+w.task.NextAction)
+		about.Rare = w.query == ""
 	}
 	if about.Text != "" {
 		matches = relevant(r, about)
-		if scoped.Text, scoped.Rare = about.Text, about.Rare; inScope.Total > 0 {
+		scoped.Text, scoped.Rare = about.Text, about.Rare
+		if inScope.Total > 0 {
 			matchesInScope = relevant(r, scoped)
 		}
 	}

@@ -45,7 +45,9 @@ func wordsOf(r Reader, card schemas.Card) string {
 
 // alike holds when most of the shorter text is in the longer, and is a fair part of it.
 func alike(a, b terms.Set) bool {
-	shared, fewer, more := a.Shared(b), min(len(a), len(b)), max(len(a), len(b))
+	shared := a.Shared(b)
+	fewer := min(len(a), len(b))
+	more := max(len(a), len(b))
 	return shared >= min(2, more) && 10*shared >= 6*fewer && fairPart(shared, more)
 }
 

@@ -51,7 +51,8 @@ func Warnings(r Reader, plans []string, errorText string) []schemas.Entry {
 func resembles(plan terms.Set, tried string) bool {
 	attempt := subject(tried)
 	shared := plan.Shared(attempt)
-	ofPlan, ofAttempt := float64(shared)/float64(len(plan)), float64(shared)/float64(len(attempt))
+	ofPlan := float64(shared) / float64(len(plan))
+	ofAttempt := float64(shared) / float64(len(attempt))
 	switch {
 	case ofPlan >= 0.75 && ofAttempt >= 0.3 && plan.Has(means(tried, attempt)):
 		return true

@@ -22,7 +22,8 @@ func Whole(r Reader, refs []schemas.Ref, room int) (entries []schemas.Entry, nee
 			return nil, 0, schemas.BadInput("id", "no person has reviewed it, and this project hides such records", "ask the owner to review it")
 		}
 		if entry, ok := wholeEntry(r, card); ok {
-			entries, needed = append(entries, entry), needed+budget.Cost(entry)
+			entries = append(entries, entry)
+			needed = needed + budget.Cost(entry)
 		}
 	}
 	if needed <= room {
@@ -40,7 +41,8 @@ func wholeEntry(r Reader, card schemas.Card) (schemas.Entry, bool) {
 	switch card.Kind {
 	case schemas.KindTask:
 		if task, _ := r.Task(card.ID); task != nil {
-			entry, public := taskEntry(task), *task
+			entry := taskEntry(task)
+			public := *task
 			public.Seen, public.Rules = nil, nil
 			record, _ := plain.Marshal(public) // A task holds only what JSON can.
 			entry.Text = string(record)

@@ -37,12 +37,14 @@ func Fault(check schemas.Check) string {
 	if check.MaxOutputMegabytes < 0 {
 		return "maxOutputMegabytes is negative"
 	}
-	variables, platforms := slices.AppendSeq(slices.Clone(check.PassEnv), maps.Keys(check.Env)), slices.Clone(check.Platforms)
+	variables := slices.AppendSeq(slices.Clone(check.PassEnv), maps.Keys(check.Env))
+	platforms := slices.Clone(check.Platforms)
 	for _, target := range check.Targets {
 		if strings.Contains(target.Name, "@") {
 			return fmt.Sprintf("target name %q holds @", target.Name)
 		}
-		variables, platforms = slices.AppendSeq(variables, maps.Keys(target.Env)), append(platforms, target.Platforms...)
+		variables = slices.AppendSeq(variables, maps.Keys(target.Env))
+		platforms = append(platforms, target.Platforms...)
 	}
 	slices.Sort(variables)
 	for _, name := range variables {

@@ -52,7 +52,9 @@ func Asked(node *Node, strict bool) bool {
 }
 
 func gapOf(s *Assessment, strict bool) *Unproven {
-	code, detail, command := s.State, s.Detail, RunCommand(s.Name)
+	code := s.State
+	detail := s.Detail
+	command := RunCommand(s.Name)
 	switch {
 	case s.State == OtherMachine:
 		code, command = NeverRun, "cairn check --import FILE"

@@ -84,7 +84,8 @@ func (j *Judge) Assess(node *Node) *Assessment {
 		assessment = &Assessment{Node: node}
 		assessment.State, assessment.Detail = j.judge(assessment)
 		if node.Elsewhere && assessment.Latest == nil && assessment.State != Invalid {
-			assessment.State, assessment.Detail = OtherMachine, "it runs only on "+strings.Join(node.Platforms, ", ")
+			assessment.State = OtherMachine
+			assessment.Detail = "it runs only on " + strings.Join(node.Platforms, ", ")
 		}
 		j.assessments[node] = assessment
 	}
@@ -123,14 +124,17 @@ func (j *Judge) judge(s *Assessment) (state, detail string) {
 	}
 	s.Basis = schemas.Basis{Case: s.Name, Definition: s.Definition(), Inputs: files.Digest, Providers: schemas.ProvidersDigest(s.Provided)}
 	observations, err := j.reader.Observations(s.Basis)
-	if s.Err, s.unknown = err, err != nil || len(observations) == 0; err != nil {
+	s.Err = err
+	s.unknown = err != nil || len(observations) == 0
+	if err != nil {
 		return Damaged, "its stored result cannot be used: " + err.Error()
 	}
 	if len(observations) == 0 {
 		return j.explainAbsence(s, files)
 	}
 
-	s.Latest, s.Flaky = &observations[len(observations)-1], bothOutcomes(observations)
+	s.Latest = &observations[len(observations)-1]
+	s.Flaky = bothOutcomes(observations)
 	switch {
 	case s.Latest.Met && !j.outputsStand(s):
 		s.Latest, s.unknown = nil, true

@@ -33,11 +33,13 @@ func Conclude(o *schemas.Observation, c schemas.Case, fragmentFound bool) {
 	}
 	switch expectsFailure := c.Expect == schemas.ExpectFailure; {
 	case o.ExitCode != 0 && !expectsFailure:
-		o.Reason, o.Detail = schemas.ReasonExitCode, fmt.Sprintf("exit code %d", o.ExitCode)
+		o.Reason = schemas.ReasonExitCode
+		o.Detail = fmt.Sprintf("exit code %d", o.ExitCode)
 	case o.ExitCode == 0 && expectsFailure:
 		o.Reason, o.Detail = schemas.ReasonUnexpectedSuccess, "exit code 0, where a failure is expected"
 	case !fragmentFound:
-		o.Reason, o.Detail = schemas.ReasonFragmentMissing, fmt.Sprintf("its output lacks %q", c.Output)
+		o.Reason = schemas.ReasonFragmentMissing
+		o.Detail = fmt.Sprintf("its output lacks %q", c.Output)
 	default:
 		o.Met = true
 	}

@@ -23,7 +23,8 @@ func (j *Judge) Report(choice Choice) schemas.Matrix {
 	strict := report.Coverage == StrictCoverage
 	var assessments []*Assessment
 	for _, node := range Schedule(choice.Nodes) {
-		assessment, runs := j.Assess(node), j.reader.Runs(node.Name)
+		assessment := j.Assess(node)
+		runs := j.reader.Runs(node.Name)
 		assessments = append(assessments, assessment)
 		report.Cases = append(report.Cases, rowOf(assessment, strict))
 		report.Hints = append(report.Hints, Hints(node.Case)...)
@@ -32,8 +33,10 @@ func (j *Judge) Report(choice Choice) schemas.Matrix {
 			for len(report.Schedule) <= node.depth {
 				report.Schedule = append(report.Schedule, schemas.Batch{Cases: []string{}})
 			}
-			batch, estimate := &report.Schedule[node.depth], Estimate(runs)
-			batch.Cases, batch.EstimatedMs = append(batch.Cases, node.Name), batch.EstimatedMs+estimate
+			batch := &report.Schedule[node.depth]
+			estimate := Estimate(runs)
+			batch.Cases = append(batch.Cases, node.Name)
+			batch.EstimatedMs = batch.EstimatedMs + estimate
 			report.EstimatedMs += estimate
 		}
 	}
@@ -62,8 +65,12 @@ func rowOf(s *Assessment, strict bool) schemas.MatrixCase {
 		Required: Asked(s.Node, strict), State: s.State, Detail: s.Detail, Changes: s.Changes,
 	}
 	if o := s.Latest; o != nil {
-		row.Outcome, row.At, row.DurationMs = o.Outcome, o.At, o.DurationMs
-		row.Evidence, row.ReplayKey, row.Origin = o.Evidence, o.ReplayKey(), o.Origin
+		row.Outcome = o.Outcome
+		row.At = o.At
+		row.DurationMs = o.DurationMs
+		row.Evidence = o.Evidence
+		row.ReplayKey = o.ReplayKey()
+		row.Origin = o.Origin
 	} else if s.State == OtherMachine {
 		row.Outcome = schemas.NotApplicable
 	}
@@ -123,7 +130,8 @@ func addTrend(history *schemas.MatrixHistory, s *Assessment, runs []schemas.Obse
 		history.Regressed = append(history.Regressed, s.Name)
 	}
 
-	flaky, byBasis := s.Flaky, map[schemas.Basis][]schemas.Observation{}
+	flaky := s.Flaky
+	byBasis := map[schemas.Basis][]schemas.Observation{}
 	for _, run := range runs {
 		byBasis[run.Basis] = append(byBasis[run.Basis], run)
 		flaky = flaky || bothOutcomes(byBasis[run.Basis])

@@ -33,7 +33,8 @@ func itself(text string) string { return text }
 // edit makes one change, as a checkpoint would. It draws from few words, so that the sides often collide.
 func edit(t *rapid.T, task *schemas.Task) {
 	pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "word") }
-	word, id := pick("red", "green", "blue", "grey"), pick("1", "2")
+	word := pick("red", "green", "blue", "grey")
+	id := pick("1", "2")
 	binding := rapid.SampledFrom([]schemas.Binding{{}, {Blocking: new(false)}, {AppliesTo: []schemas.Intent{schemas.Design}}}).Draw(t, "binding")
 	without := func(list []string) []string { return slices.DeleteFunc(list, func(s string) bool { return s == word }) }
 	task.Lifecycle, task.Completion = schemas.Active, nil
@@ -42,19 +43,38 @@ func edit(t *rapid.T, task *schemas.Task) {
 		task.Decisions = put(task.Decisions, schemas.Decision{DecisionInput: decision, Asked: value == "" || source != ""}, func(d schemas.Decision) string { return d.ID })
 	}
 	rapid.SampledFrom([]func(){
-		func() { task.Pending, task.Completed = put(task.Pending, word, itself), without(task.Completed) },
-		func() { task.Pending, task.Completed = without(task.Pending), put(task.Completed, word, itself) },
 		func() {
-			task.Pending, task.Risks, task.Files = without(task.Pending), without(task.Risks), without(task.Files)
+			task.Pending = put(task.Pending, word, itself)
+			task.Completed = without(task.Completed)
+		},
+		func() {
+			task.Pending = without(task.Pending)
+			task.Completed = put(task.Completed, word, itself)
+		},
+		func() {
+			task.Pending = without(task.Pending)
+			task.Risks = without(task.Risks)
+			task.Files = without(task.Files)
 		},
 		func() { task.Risks = put(task.Risks, word, itself) },
-		func() { task.Files, task.Seen = put(task.Files, word, itself), map[string]string{word: id} },
 		func() {
-			task.ReadPaths, task.DependsOn = put(task.ReadPaths, word, itself), put(task.DependsOn, id, itself)
+			task.Files = put(task.Files, word, itself)
+			task.Seen = map[string]string{word: id}
 		},
-		func() { task.NextAction, task.Progress, task.PastError = word, word+id, task.LastError != "" },
+		func() {
+			task.ReadPaths = put(task.ReadPaths, word, itself)
+			task.DependsOn = put(task.DependsOn, id, itself)
+		},
+		func() {
+			task.NextAction = word
+			task.Progress = word + id
+			task.PastError = task.LastError != ""
+		},
 		func() { task.LastError, task.PastError = word, false },
-		func() { task.Title, task.Awaiting = word, pick("", word) },
+		func() {
+			task.Title = word
+			task.Awaiting = pick("", word)
+		},
 		func() { task.Transfer = &schemas.Transfer{To: word, Status: pick("pending", "accepted", "declined")} },
 		func() {
 			target := schemas.WriteTargetInput{Path: word, Operation: pick(schemas.Create, schemas.Modify, schemas.Delete)}
@@ -68,11 +88,16 @@ func edit(t *rapid.T, task *schemas.Task) {
 			evidence := schemas.Evidence{EvidenceInput: schemas.EvidenceInput{ID: "e" + id, Path: word}, Digest: pick("", "x", "y")}
 			task.Evidence = put(task.Evidence, evidence, func(e schemas.Evidence) string { return e.ID })
 		},
-		func() { task.Requirements, task.Evidence, task.Decisions = nil, nil, nil },
+		func() {
+			task.Requirements = nil
+			task.Evidence = nil
+			task.Decisions = nil
+		},
 		func() { decide("", "") },
 		func() { decide(word, pick("", "the user", "e1")) },
 		func() {
-			task.Lifecycle, task.Completion = schemas.Completed, &schemas.Completion{Waiver: pick("", word)}
+			task.Lifecycle = schemas.Completed
+			task.Completion = &schemas.Completion{Waiver: pick("", word)}
 		},
 		func() { task.Lifecycle = schemas.Cancelled },
 	}).Draw(t, "edit")()

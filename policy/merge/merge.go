@@ -55,7 +55,7 @@ func mergeHeader(merged, base, a, b *schemas.Task) {
 	if a.UpdatedAt.After(b.UpdatedAt) {
 		merged.UpdatedAt = a.UpdatedAt
 	}
-	// The earlier start puts more files before the finishing gate.
+	// The earlier base commit is kept, since the finishing gate then sees more of the changed files.
 	older, younger := a, b
 	if a.CreatedAt.IsZero() || !b.CreatedAt.IsZero() && b.CreatedAt.Before(a.CreatedAt) {
 		older, younger = b, a
@@ -80,7 +80,8 @@ func mergeProgress(merged, base, a, b *schemas.Task) {
 
 	merged.Risks = list(base.Risks, a.Risks, b.Risks, schemas.Wording, second)
 	merged.Completed = list(base.Completed, a.Completed, b.Completed, schemas.Wording, second)
-	finishedByA, finishedByB := finished(base, a), finished(base, b)
+	finishedByA := finished(base, a)
+	finishedByB := finished(base, b)
 	merged.Pending = slices.DeleteFunc(list(base.Pending, a.Pending, b.Pending, schemas.Wording, second), func(step string) bool {
 		return finishedByA[schemas.Wording(step)] || finishedByB[schemas.Wording(step)]
 	})

@@ -61,8 +61,12 @@ func TestCases(t *testing.T) {
 			`"pending":["a"],"removed":[{"field":"lifecycle","id":"completed","revision":3,"text":"One branch completed the task; the merge reopened it, because the other had gone on. Its waiver was: w"}]`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			earlier, later, want := parse(t, c.earlier), parse(t, c.later), parse(t, c.want)
-			earlier.Revision, later.Revision, want.Revision = 1, 2, 3
+			earlier := parse(t, c.earlier)
+			later := parse(t, c.later)
+			want := parse(t, c.want)
+			earlier.Revision = 1
+			later.Revision = 2
+			want.Revision = 3
 			if want.IsActive() {
 				want.Lifecycle = schemas.Active
 			}

@@ -22,7 +22,8 @@ func TestRandomHistories(t *testing.T) {
 			base = descend(t, start, 1)
 			start, known = base, base
 		}
-		ours, theirs := descend(t, start, 1), descend(t, start, 1)
+		ours := descend(t, start, 1)
+		theirs := descend(t, start, 1)
 		before := schemas.Digest([]*schemas.Task{base, ours, theirs})
 		merged, _ := merge.Tasks(base, ours, theirs)
 		swapped, _ := merge.Tasks(base, theirs, ours)
@@ -113,7 +114,9 @@ func keepsDecisions(t *rapid.T, base, side, other, merged *schemas.Task) {
 		return schemas.Decision{}
 	}
 	for _, want := range added(base.Decisions, side.Decisions) {
-		old, rival, got := find(base, want.ID), find(other, want.ID), find(merged, want.ID)
+		old := find(base, want.ID)
+		rival := find(other, want.ID)
+		got := find(merged, want.ID)
 		shown := got.Value == want.Value || slices.ContainsFunc(got.Answers, func(a schemas.Answer) bool { return a.Value == want.Value })
 		switch {
 		case got.ID == "" || !asStrict(got.Binding, want.Binding):

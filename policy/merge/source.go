@@ -37,7 +37,8 @@ func Source(r Worktrees, id, from string) (source schemas.SiblingTask, err error
 	choose := "pass --from with one of " + plain.Some(names, 8)
 	if from != "" {
 		at := slices.IndexFunc(versions, func(v schemas.SiblingTask) bool { return v.Branch == from })
-		if at = max(at, slices.Index(names, from)); at < 0 {
+		at = max(at, slices.Index(names, from))
+		if at < 0 {
 			return source, schemas.BadInput("--from", fmt.Sprintf("no worktree or branch %q has this task", from), choose)
 		}
 		return versions[at], nil

@@ -51,11 +51,13 @@ func mergeTerms(merged, base, a, b *schemas.Task) {
 
 // restoreEvidence puts back what one side removed while the other came to rest a requirement on it.
 func restoreEvidence(merged *schemas.Task, sides []schemas.Evidence) {
-	kept, known := byKey(merged.Evidence, evidenceKey), byKey(sides, evidenceKey)
+	kept := byKey(merged.Evidence, evidenceKey)
+	known := byKey(sides, evidenceKey)
 	for _, requirement := range merged.Requirements {
 		for _, id := range requirement.EvidenceIDs {
 			if evidence, found := known[id]; found && kept[id].ID == "" {
-				kept[id], merged.Evidence = evidence, append(merged.Evidence, evidence)
+				kept[id] = evidence
+				merged.Evidence = append(merged.Evidence, evidence)
 			}
 		}
 	}
@@ -116,11 +118,14 @@ func stricter(x, y schemas.Binding) schemas.Binding {
 // two sides gave different content, as when both chose "r1". Both are then kept.
 func separate(base, a, b *schemas.Task) *schemas.Task {
 	apart := *b
-	apart.Requirements, apart.Evidence, apart.Decisions = slices.Clone(b.Requirements), slices.Clone(b.Evidence), slices.Clone(b.Decisions)
+	apart.Requirements = slices.Clone(b.Requirements)
+	apart.Evidence = slices.Clone(b.Evidence)
+	apart.Decisions = slices.Clone(b.Decisions)
 	for i, id := range clashes(base.Requirements, a.Requirements, b.Requirements, requirementKey, requirementContent) {
 		apart.Requirements[i].ID = id
 	}
-	oldRequirements, oldDecisions := byKey(base.Requirements, requirementKey), byKey(base.Decisions, decisionKey)
+	oldRequirements := byKey(base.Requirements, requirementKey)
+	oldDecisions := byKey(base.Decisions, decisionKey)
 	renamed := map[string]string{}
 	for i, id := range clashes(base.Evidence, a.Evidence, b.Evidence, evidenceKey, evidenceContent) {
 		renamed[b.Evidence[i].ID], apart.Evidence[i].ID = id, id
@@ -145,7 +150,9 @@ func separate(base, a, b *schemas.Task) *schemas.Task {
 
 // clashes gives a new id for the position of each entry of b whose content both sides changed, differently.
 func clashes[T any](base, a, b []T, key, content func(T) string) map[int]string {
-	inBase, inA, inB := byKey(base, key), byKey(a, key), byKey(b, key)
+	inBase := byKey(base, key)
+	inA := byKey(a, key)
+	inB := byKey(b, key)
 	ids := map[int]string{}
 	for i, y := range b {
 		x, shared := inA[key(y)]
@@ -153,7 +160,8 @@ func clashes[T any](base, a, b []T, key, content func(T) string) map[int]string 
 		if !shared || content(x) == content(y) || existed && (content(old) == content(x) || content(old) == content(y)) {
 			continue
 		}
-		id, taken := key(y), true
+		id := key(y)
+		taken := true
 		for taken {
 			id += "-" + schemas.ShortDigest(4, content(y))
 			_, taken = inB[id]

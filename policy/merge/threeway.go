@@ -53,7 +53,9 @@ func byKey[T any](entries []T, key func(T) string) map[string]T {
 
 // list merges entries by key. One that a side removed goes, unless the other side changed it.
 func list[T any](base, a, b []T, key func(T) string, both func(a, b T) T) []T {
-	inBase, inA, inB := byKey(base, key), byKey(a, key), byKey(b, key)
+	inBase := byKey(base, key)
+	inA := byKey(a, key)
+	inB := byKey(b, key)
 	var merged []T
 	done := make(map[string]bool, len(a)+len(b))
 	for _, entry := range slices.Concat(base, a, b) {

@@ -77,10 +77,15 @@ func Clone(task *schemas.Task) *schemas.Task {
 	for _, list := range []*[]string{&t.Pending, &t.Completed, &t.Risks, &t.Files, &t.ReadPaths, &t.DependsOn} {
 		*list = slices.Clone(*list)
 	}
-	t.WriteTargets, t.Requirements = slices.Clone(t.WriteTargets), slices.Clone(t.Requirements)
-	t.Evidence, t.Decisions = slices.Clone(t.Evidence), slices.Clone(t.Decisions)
-	t.Investigated, t.Removed = slices.Clone(t.Investigated), slices.Clone(t.Removed)
-	t.Takeovers, t.Rules, t.Seen = slices.Clone(t.Takeovers), slices.Clone(t.Rules), maps.Clone(t.Seen)
+	t.WriteTargets = slices.Clone(t.WriteTargets)
+	t.Requirements = slices.Clone(t.Requirements)
+	t.Evidence = slices.Clone(t.Evidence)
+	t.Decisions = slices.Clone(t.Decisions)
+	t.Investigated = slices.Clone(t.Investigated)
+	t.Removed = slices.Clone(t.Removed)
+	t.Takeovers = slices.Clone(t.Takeovers)
+	t.Rules = slices.Clone(t.Rules)
+	t.Seen = maps.Clone(t.Seen)
 	return &t
 }
 
@@ -130,7 +135,8 @@ func (e *editor) steps() {
 		done = append(done, resolve(strings.TrimSpace(name)))
 	}
 	count := len(t.Completed)
-	if t.Completed = addTexts(t.Completed, done); len(t.Completed) > count {
+	t.Completed = addTexts(t.Completed, done)
+	if len(t.Completed) > count {
 		e.progressed()
 	}
 	finished := wordings(done)
@@ -145,7 +151,8 @@ func (e *editor) steps() {
 // stepFinder gives the text of the entry that a name means: by its short id, its
 // wording or, if it is pending, its text in any letter case. Else it gives the name.
 func stepFinder(t *schemas.Task) func(name string) string {
-	exact, anyCase := map[string]string{}, map[string]string{}
+	exact := map[string]string{}
+	anyCase := map[string]string{}
 	for _, text := range slices.Concat(t.Completed, t.Pending) {
 		exact[schemas.EntryID(text)], exact[schemas.Wording(text)] = text, text
 	}

@@ -28,7 +28,8 @@ func Unclaimed(r Picker, agent string) []*schemas.Task {
 	for _, id := range r.ActiveTaskIDs() {
 		if t, _ := r.Task(id); t != nil && t.IsActive() && !held[id] && len(Waits(r, t)) == 0 {
 			open, _ := Decisions(r, t)
-			free, undecided[id] = append(free, t), min(len(open), 1)
+			free = append(free, t)
+			undecided[id] = min(len(open), 1)
 		}
 	}
 	slices.SortStableFunc(free, func(a, b *schemas.Task) int {

@@ -13,7 +13,8 @@ const seenChars = 12
 
 // Observe notes the branch, the commit and the task's own files as they are now.
 func Observe(r Reader, t *schemas.Task) {
-	t.Git, t.Seen = r.Git(), nil
+	t.Git = r.Git()
+	t.Seen = nil
 	for _, path := range t.ScopePaths() {
 		if digest, known := shortDigestOf(r, path); known {
 			if t.Seen == nil {
@@ -42,12 +43,14 @@ type DriftReader interface {
 
 // Drift is what moved since the task's last checkpoint, or nil if nothing did.
 func Drift(r DriftReader, t *schemas.Task) *schemas.Drift {
-	drift, head := schemas.Drift{Files: MovedFiles(r, t)}, r.Git()
+	drift := schemas.Drift{Files: MovedFiles(r, t)}
+	head := r.Git()
 	if t.Git.Branch != head.Branch {
 		drift.FromBranch = t.Git.Branch
 	}
 	if t.Git.Commit != head.Commit && t.Git.Commit != "" {
-		drift.FromCommit, drift.Commits = t.Git.Commit, r.CommitsSince(t.Git.Commit)
+		drift.FromCommit = t.Git.Commit
+		drift.Commits = r.CommitsSince(t.Git.Commit)
 	}
 	if drift.FromBranch == "" && drift.FromCommit == "" && len(drift.Files) == 0 {
 		return nil

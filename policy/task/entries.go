@@ -31,7 +31,8 @@ func (e *editor) requirements() error {
 	for i, given := range e.in.Requirements {
 		requirement := known.entry(given.ID, schemas.Wording(given.Text))
 		isNew := requirement.Text == ""
-		if set(&requirement.Text, given.Text); requirement.Text == "" {
+		set(&requirement.Text, given.Text)
+		if requirement.Text == "" {
 			return schemas.BadInput(fmt.Sprintf("requirements[%d].text", i), "a new requirement needs its text", "say what the work must satisfy")
 		}
 		requirement.ID = cmp.Or(requirement.ID, given.ID, schemas.EntryID(given.Text))
@@ -65,7 +66,8 @@ func (e *editor) decisions() error {
 	name := func(d schemas.DecisionInput) string { return schemas.Wording(cmp.Or(d.Question, d.Value)) }
 	known := keyedBy(&e.Task.Decisions, len(e.in.Decisions), func(d schemas.Decision) (string, string) { return d.ID, name(d.DecisionInput) })
 	for i, given := range e.in.Decisions {
-		given.Value, given.Source = strings.TrimSpace(given.Value), strings.TrimSpace(given.Source)
+		given.Value = strings.TrimSpace(given.Value)
+		given.Source = strings.TrimSpace(given.Source)
 		decision := known.entry(given.ID, name(given))
 		isNew := decision.Question == "" && decision.Value == ""
 		if isNew && given.Question == "" && given.Value == "" {
@@ -97,12 +99,15 @@ func (e *editor) answer(decision *schemas.Decision, given schemas.DecisionInput)
 	source, digest := given.Source, ""
 	if at >= 0 {
 		evidence := &e.Task.Evidence[at]
-		source, digest = evidence.ID, Content(e.r, evidence)
+		source = evidence.ID
+		digest = Content(e.r, evidence)
 		// A new answer rests on the file as it is. The same one sent again takes only a change that was accepted.
 		if decision.Source == source && digest != decision.SourceDigest {
 			digest = pinOf(e.r, evidence)
 		}
 		digest = cmp.Or(digest, "missing")
 	}
-	decision.Source, decision.SourceDigest, decision.Answers = source, digest, nil
+	decision.Source = source
+	decision.SourceDigest = digest
+	decision.Answers = nil
 }

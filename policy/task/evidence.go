@@ -110,7 +110,8 @@ func (e *editor) mergeEvidence(known keyed[schemas.Evidence], field string, give
 			return err
 		case len(kept) == 0:
 			// The entry stays without its path, so the next agent learns that a basis is missing.
-			given.ID, withheld = cmp.Or(given.ID, schemas.ShortDigest(6, given.Path)), e.r.File(given.Path).Denied
+			given.ID = cmp.Or(given.ID, schemas.ShortDigest(6, given.Path))
+			withheld = e.r.File(given.Path).Denied
 			given.Path = ""
 		case namesPart(e.r, kept[0]):
 			return schemas.BadInput(field+".path", "it names a part of a file", "name the whole file; evidence is pinned and read whole")
@@ -126,7 +127,8 @@ func (e *editor) mergeEvidence(known keyed[schemas.Evidence], field string, give
 	set(&evidence.Path, given.Path)
 	set(&evidence.URL, given.URL)
 	set(&evidence.Text, given.Text)
-	if evidence.Withheld = cmp.Or(withheld, evidence.Withheld); cmp.Or(evidence.Path, evidence.Text) != "" {
+	evidence.Withheld = cmp.Or(withheld, evidence.Withheld)
+	if cmp.Or(evidence.Path, evidence.Text) != "" {
 		evidence.Withheld = ""
 	}
 

@@ -17,7 +17,8 @@ func keyedBy[T any](list *[]T, given int, keys func(T) (id, name string)) keyed[
 	if given == 0 {
 		return k
 	}
-	k.byID, k.byName = map[string]int{}, map[string]int{}
+	k.byID = map[string]int{}
+	k.byName = map[string]int{}
 	for at := len(*list) - 1; at >= 0; at-- {
 		id, name := keys((*list)[at])
 		k.byID[id], k.byName[name] = at, at

@@ -28,7 +28,8 @@ func (e *editor) paths() error {
 	if err != nil {
 		return err
 	}
-	t.Files, t.ReadPaths = schemas.Union(t.Files, files...), schemas.Union(t.ReadPaths, reads...)
+	t.Files = schemas.Union(t.Files, files...)
+	t.ReadPaths = schemas.Union(t.ReadPaths, reads...)
 
 	known := keyedBy(&t.WriteTargets, len(e.in.WriteTargets), func(target schemas.WriteTarget) (string, string) { return target.Path, "" })
 	for i, given := range e.in.WriteTargets {

@@ -59,7 +59,9 @@ func (e *editor) remove() error {
 	r := removal{editor: e, ids: map[string]string{}, paths: map[string]string{}, wordings: map[string]string{}, fields: map[string]string{}, used: map[string]bool{"": true}}
 	for _, name := range e.in.Remove {
 		name = strings.TrimSpace(name)
-		r.ids[name], r.paths[name], r.wordings[schemas.Wording(name)] = name, name, name
+		r.ids[name] = name
+		r.paths[name] = name
+		r.wordings[schemas.Wording(name)] = name
 		if id := IDOf(e.r, name); slices.Contains(e.Task.DependsOn, id) {
 			r.wordings[schemas.Wording(id)] = name
 		}
@@ -73,7 +75,8 @@ func (e *editor) remove() error {
 	r.removeEntries()
 	var unknown []string
 	for _, name := range e.in.Remove {
-		if name = strings.TrimSpace(name); !r.used[name] && !e.clearField(name) {
+		name = strings.TrimSpace(name)
+		if !r.used[name] && !e.clearField(name) {
 			unknown = append(unknown, fmt.Sprintf("%q", plain.Cut(name, removalChars)))
 		}
 	}
@@ -96,7 +99,8 @@ func (r *removal) goes(field string, entry removable) bool {
 	if name == "" && r.fields[strings.ToLower(field)] == "" {
 		return false
 	}
-	if r.used[name] = true; entry.blocking {
+	r.used[name] = true
+	if entry.blocking {
 		r.trace(field, entry.id, entry.text)
 	}
 	return true

@@ -117,8 +117,10 @@ func Summary(r Reader, t *schemas.Task) schemas.TaskSummary {
 		return summary
 	}
 	open, _ := Decisions(r, t)
-	summary.Stage, summary.Awaiting = StageReady, Waits(r, t)
-	summary.NextAction, summary.Open = plain.Cut(t.NextAction, lineChars), len(open)
+	summary.Stage = StageReady
+	summary.Awaiting = Waits(r, t)
+	summary.NextAction = plain.Cut(t.NextAction, lineChars)
+	summary.Open = len(open)
 	if len(summary.Awaiting) > 0 {
 		summary.Stage = StageAwaiting
 	}

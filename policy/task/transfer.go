@@ -20,7 +20,8 @@ func Role(settings schemas.Settings, name string) (string, bool) {
 }
 
 func (e *editor) transfer() {
-	t, asked := e.Task, strings.TrimSpace(e.in.TransferTo)
+	t := e.Task
+	asked := strings.TrimSpace(e.in.TransferTo)
 	if asked == "" {
 		return
 	}
@@ -31,7 +32,8 @@ func (e *editor) transfer() {
 	via := e.confirmation(role)
 	switch {
 	case known && via != "":
-		t.Role, t.Transfer = role, &schemas.Transfer{To: role, Status: schemas.TransferAccepted, Via: via, At: e.r.Now()}
+		t.Role = role
+		t.Transfer = &schemas.Transfer{To: role, Status: schemas.TransferAccepted, Via: via, At: e.r.Now()}
 	case t.Transfer == nil || t.Transfer.To != role || t.Transfer.Status != schemas.TransferPending:
 		t.Transfer = &schemas.Transfer{To: role, Status: schemas.TransferPending, At: e.r.Now()}
 	}

@@ -26,7 +26,8 @@ func Parse(text string) Ref {
 		if text[at] != '#' {
 			continue
 		}
-		file, name := text[:at], strings.TrimSpace(text[at+1:])
+		file := text[:at]
+		name := strings.TrimSpace(text[at+1:])
 		if strings.HasPrefix(name, "/") && !strings.Contains(path.Base(file), ".") {
 			continue // a folder such as C#
 		}

@@ -100,7 +100,9 @@ func matchParts(pattern, file string) bool {
 		case part == "." || part == "":
 			pattern = rest
 		case part == "**":
-			pattern, afterStars, underStars = rest, rest, file
+			pattern = rest
+			afterStars = rest
+			underStars = file
 		case file != "" && matchPart(part, name):
 			pattern, file = rest, below
 		case underStars != "":

@@ -106,7 +106,9 @@ func Nearest(name string, known []string) (nearest string, edits int) {
 			score = min(score, 2+distance/4)
 		}
 		if best < 0 || score < best {
-			nearest, edits, best = candidate, distance, score
+			nearest = candidate
+			edits = distance
+			best = score
 		}
 	}
 	return nearest, edits

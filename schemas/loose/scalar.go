@@ -56,7 +56,8 @@ func setNumber(from Value, into reflect.Value) *schemas.InputError {
 	whole, err := strconv.ParseInt(text, 10, 64)
 	const largestExact = 1 << 53
 	if err != nil && number == math.Trunc(number) && math.Abs(number) <= largestExact {
-		whole, err = int64(number), nil
+		whole = int64(number)
+		err = nil
 	}
 	switch {
 	case err == nil && into.CanInt() && !into.OverflowInt(whole):
@@ -117,7 +118,8 @@ func parseTime(from Value, into *time.Time, fix string) *schemas.InputError {
 		if found && !parsed.Equal(*into) {
 			return schemas.BadInput("", from.described()+" may have the day or the month first", fix)
 		}
-		*into, found = parsed.UTC(), true
+		*into = parsed.UTC()
+		found = true
 	}
 	if !found {
 		return mismatch(from, "a date", fix)

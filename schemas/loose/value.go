@@ -62,7 +62,8 @@ func (v Value) JSON() string {
 	}
 	parts := make([]string, len(v.Items))
 	for i, item := range v.Items {
-		if parts[i] = item.JSON(); v.Kind == Object {
+		parts[i] = item.JSON()
+		if v.Kind == Object {
 			parts[i] = Value{Kind: String, Text: item.Key}.JSON() + ":" + parts[i]
 		}
 	}

@@ -44,7 +44,8 @@ func escapesControl(text string) bool {
 		if !found {
 			return false
 		}
-		if text = after[1:]; strings.IndexByte("ubfr", after[0]) >= 0 {
+		text = after[1:]
+		if strings.IndexByte("ubfr", after[0]) >= 0 {
 			return true
 		}
 	}

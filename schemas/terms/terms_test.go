@@ -33,7 +33,8 @@ func TestSpellingsOfOneWordAgree(t *testing.T) {
 		{"Retries", "retry"}, {"café", "cafe\u0301"}, {"café", "CAFE"}, {"ＡＰＩ", "api"}, {"ﾃﾞｰﾀ", "データ"},
 		{"한글", "\u1112\u1161\u11ab\u1100\u1173\u11af"}, {"user_config", "UserConfig"}, {"ОШИБКА", "ошибка"},
 	} {
-		a, b := Meaning(pair[0]), Meaning(pair[1])
+		a := Meaning(pair[0])
+		b := Meaning(pair[1])
 		if len(a) == 0 || len(a) != len(b) || a.Shared(b) != len(a) {
 			t.Errorf("%q and %q differ", pair[0], pair[1])
 		}

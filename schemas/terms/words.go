@@ -104,7 +104,9 @@ func Words(text string) iter.Seq[Word] {
 }
 
 func identifier(text string, start int, yield func(Word) bool) (end int, more bool) {
-	part, parts, previous := start, 0, joiner
+	part := start
+	parts := 0
+	previous := joiner
 	for at := start; ; {
 		class, after := next(text, at)
 		ended := class == gap || class == unspaced || class == mark

@@ -125,7 +125,8 @@ func (g *Guard) Bearer(next http.Handler) http.Handler {
 
 // Accepts reports, in constant time, whether this token opens the server.
 func (g *Guard) Accepts(token string) bool {
-	given, wanted := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(g.Token.Secret))
+	given := sha256.Sum256([]byte(token))
+	wanted := sha256.Sum256([]byte(g.Token.Secret))
 	return g.Token.Secret == "" || subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 

@@ -67,7 +67,8 @@ func shownIn(item string) (shown, error) {
 }
 
 func (p *page) recordVerdicts(ctx context.Context, form url.Values) (string, error) {
-	verdict, items := form.Get("verdict"), slices.Compact(slices.Sorted(slices.Values(form["item"])))
+	verdict := form.Get("verdict")
+	items := slices.Compact(slices.Sorted(slices.Values(form["item"])))
 	done, known := map[string]string{"approve": "Approved", "reject": "Rejected"}[verdict]
 	switch {
 	case !known:

@@ -43,7 +43,8 @@ func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 		return nil, err
 	}
 	css := spellOut(template.HTML(style)) // The hash must be of the text as the document has it.
-	s, hash := project.Snapshot(), sha256.Sum256([]byte(css))
+	s := project.Snapshot()
+	hash := sha256.Sum256([]byte(css))
 	doc := export{Summary: summaryOf(s), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: sections()}
 	if doc.Parts, err = gather(request{Snapshot: s, ctx: ctx, query: url.Values{}, size: exportedSize, chars: math.MaxInt}); err != nil {
 		return nil, err

@@ -23,7 +23,8 @@ type finding struct {
 func diagnosis(r request) (any, error) {
 	r.TrustWatcher()
 	v := &healthView{Health: health.Of(r.Facts())}
-	faults, warnings := status.Problems(r.Snapshot), []schemas.Problem(nil)
+	faults := status.Problems(r.Snapshot)
+	var warnings []schemas.Problem
 	if r.query.Has("full") {
 		v.Examined = new(doctor.Examine(r.ctx, r.Project()))
 		faults, warnings = v.Examined.Faults, v.Examined.Warnings

@@ -39,7 +39,7 @@ func summaryOf(s *store.Snapshot) summary {
 	return p
 }
 
-// summaries streams a pulse to each open page whenever the project may have changed.
+// summaries streams a summary to each open page whenever the project may have changed.
 type summaries struct {
 	project *store.Project
 	ended   <-chan struct{}

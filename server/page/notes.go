@@ -41,7 +41,8 @@ func notes(r request) (any, error) {
 	var faults []error
 	choose := func(name, label, unset string, options ...option) string {
 		f, err := r.filter(name, label, unset, options...)
-		v.Filters, faults = append(v.Filters, f), append(faults, err)
+		v.Filters = append(v.Filters, f)
+		faults = append(faults, err)
 		return f.Value
 	}
 	search := noteSearch{text: v.Query, path: v.Path, kinds: []schemas.Kind{schemas.KindNote, schemas.KindDeadend}}
@@ -67,7 +68,8 @@ func notes(r request) (any, error) {
 	v.Pager = r.pager(from, to, total)
 	switch {
 	case to >= maxRanked && to == len(refs) && (to < total || search.text != ""):
-		v.Pager.Next, v.Pager.Remark = "", fmt.Sprintf("This order ends at %d. Narrow the search, or list all by id.", maxRanked)
+		v.Pager.Next = ""
+		v.Pager.Remark = fmt.Sprintf("This order ends at %d. Narrow the search, or list all by id.", maxRanked)
 	case search.freshness != "" && to-from > len(v.Notes):
 		v.Pager.Remark = fmt.Sprintf("%d of these are %s.", len(v.Notes), search.freshness)
 	}
@@ -130,6 +132,7 @@ func noteRowOf(r request, ref schemas.Ref) (noteRow, bool) {
 		return noteRow{}, false
 	}
 	entry := knowledge.EntryOf(r.Facts(), note)
-	entry.Text, entry.Paths = plain.Cut(entry.Text, r.chars), note.Paths
+	entry.Text = plain.Cut(entry.Text, r.chars)
+	entry.Paths = note.Paths
 	return noteRow{entry, ref}, true
 }

@@ -24,7 +24,8 @@ type pager struct {
 func (r request) with(name, value string) string {
 	query := maps.Clone(r.query)
 	query.Del(fromName)
-	if query.Del(name); value != "" {
+	query.Del(name)
+	if value != "" {
 		query.Set(name, value)
 	}
 	if len(query) == 0 {

@@ -78,7 +78,8 @@ func ruleRowOf(r request, item *schemas.Item) ruleRow {
 
 // explain lists the rules in force for the paths, and then those that give way there.
 func (v *rulesView) explain(r request, paths []string) {
-	selection, places := contract.Select(r.Facts(), paths, nil), scope.Places(r.Files, paths)
+	selection := contract.Select(r.Facts(), paths, nil)
+	places := scope.Places(r.Files, paths)
 	for _, fault := range selection.Unsettled {
 		v.Unsettled = append(v.Unsettled, fault.Problem())
 	}
@@ -94,10 +95,12 @@ func (v *rulesView) explain(r request, paths []string) {
 	reaching, v.Pager = pageOf(r, reaching)
 	for _, rule := range reaching {
 		row := ruleRowOf(r, rule.Item)
-		row.Why, row.Remark = reach(rule.Item, places), rule.Entry().Remark
+		row.Why = reach(rule.Item, places)
+		row.Remark = rule.Entry().Remark
 		switch {
 		case slices.Contains(selection.Overridden, rule.ID):
-			row.State, row.Remark = "overridden", "it gives way here to "+overriders(r.Contract(), selection, rule.ID)
+			row.State = "overridden"
+			row.Remark = "it gives way here to " + overriders(r.Contract(), selection, rule.ID)
 		case slices.Contains(rule.LoadedBy, v.Client.Value):
 			row.Remark = "this client loads it by itself, so the brief leaves it out"
 		}

@@ -33,7 +33,8 @@ func tasks(r request) (any, error) {
 	total := 0
 	for _, option := range optionsOf(status.Statuses(schemas.KindTask)...) {
 		link := r.choice("lifecycle", option.Value, option.Label, status.Count(r.Snapshot, schemas.KindTask, option.Value))
-		if link.Chosen = option.Value == v.Lifecycle; link.Chosen {
+		link.Chosen = option.Value == v.Lifecycle
+		if link.Chosen {
 			total = link.Count
 		}
 		v.Lifecycles = append(v.Lifecycles, link)
@@ -44,13 +45,15 @@ func tasks(r request) (any, error) {
 		query.Limit = r.from(total) + r.size
 	}
 	cards, pager := pageOf(r, r.Catalog.Find(query).Cards)
-	if v.Pager = pager; v.Query == "" {
+	v.Pager = pager
+	if v.Query == "" {
 		v.Pager = r.pager(pager.First-1, pager.Last, total)
 	}
 	var listed []*schemas.Task
 	for _, card := range cards {
 		if t, _ := r.Task(card.ID); t != nil {
-			listed, v.Tasks = append(listed, t), append(v.Tasks, status.Line(r.Snapshot, t))
+			listed = append(listed, t)
+			v.Tasks = append(v.Tasks, status.Line(r.Snapshot, t))
 		}
 	}
 	v.Graph = drawDependencies(r, listed, v.Tasks)
@@ -140,7 +143,8 @@ func oneTask(r request) (any, error) {
 	v.Cards = cardsOf(slices.DeleteFunc(shown, func(w schemas.Waiting) bool { return w.Why == "" }))
 
 	dependents := slices.DeleteFunc(r.Catalog.ActiveTasks(), func(other *schemas.Task) bool { return !slices.Contains(other.DependsOn, t.ID) })
-	if v.Graph = drawDependencies(r, append([]*schemas.Task{t}, dependents...), []schemas.TaskLine{v.TaskLine}); v.Graph != nil {
+	v.Graph = drawDependencies(r, append([]*schemas.Task{t}, dependents...), []schemas.TaskLine{v.TaskLine})
+	if v.Graph != nil {
 		v.Graph.Subject = t.ID
 	}
 	return v, nil

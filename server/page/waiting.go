@@ -53,7 +53,8 @@ func waiting(r request) (any, error) {
 		return nil, err
 	}
 	r.TrustWatcher()
-	places, counts := queue.Pending(r.Facts()), make([]int, len(groupNames))
+	places := queue.Pending(r.Facts())
+	counts := make([]int, len(groupNames))
 	for _, place := range places {
 		counts[groupOf(place)]++
 	}

@@ -31,7 +31,9 @@ func String() string { return Current().Version }
 func Current() Build {
 	build := Build{Version: Development, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	if release != "" {
-		build.Version, build.Commit, build.Date = release, commit, date
+		build.Version = release
+		build.Commit = commit
+		build.Date = date
 		return build
 	}
 	info, ok := debug.ReadBuildInfo()

@@ -32,7 +32,8 @@ func (m *Manifest) Encode() []byte {
 	out := append(make([]byte, 0, headerSize+len(entries)*(recordSize+usualPath)), m.Digest...)
 	out = order.AppendUint32(order.AppendUint32(out, uint32(len(m.Files))), uint32(len(entries)))
 	for i := range entries {
-		if out = append(appendState(out, &entries[i]), 0); entries[i].trusted {
+		out = append(appendState(out, &entries[i]), 0)
+		if entries[i].trusted {
 			out[len(out)-1] = 1
 		}
 	}
@@ -47,14 +48,17 @@ func Decode(data []byte) *Manifest {
 	if len(data) < headerSize {
 		return nil
 	}
-	files, count := int(order.Uint32(data[headerSize-8:])), int(order.Uint32(data[headerSize-4:]))
+	files := int(order.Uint32(data[headerSize-8:]))
+	count := int(order.Uint32(data[headerSize-4:]))
 	if files > count || count > (len(data)-headerSize)/recordSize {
 		return nil
 	}
 	records, names := data[headerSize:], data[headerSize+count*recordSize:]
-	entries, text := make([]File, count), string(names)
+	entries := make([]File, count)
+	text := string(names)
 	for i := range entries {
-		record, end := records[i*recordSize:], bytes.IndexByte(names, 0)
+		record := records[i*recordSize:]
+		end := bytes.IndexByte(names, 0)
 		if end < 0 {
 			return nil
 		}

@@ -44,7 +44,8 @@ func (s *scan) hash(files []File) (learned bool, err error) {
 		defer folder.close()
 		for _, file := range files {
 			err := s.hashFile(file, &folder)
-			if file.gone = disk.Absent(err); err != nil && !file.gone {
+			file.gone = disk.Absent(err)
+			if err != nil && !file.gone {
 				return unreadable(file.Path, err)
 			}
 			if file.trusted {

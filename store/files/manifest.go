@@ -60,9 +60,11 @@ func newManifest(files []File) *Manifest {
 
 func digestOf(files []File, fields func([]byte, *File) []byte) string {
 	const chunk = 16 << 10
-	hash, pending := sha256.New(), make([]byte, 0, 2*chunk)
+	hash := sha256.New()
+	pending := make([]byte, 0, 2*chunk)
 	for i := range files {
-		if pending = fields(append(append(pending, files[i].Path...), 0), &files[i]); len(pending) > chunk {
+		pending = fields(append(append(pending, files[i].Path...), 0), &files[i])
+		if len(pending) > chunk {
 			hash.Write(pending)
 			pending = pending[:0]
 		}
@@ -88,9 +90,11 @@ func differing(a, b []File, same func(a, b *File) bool) (names []string) {
 	for len(a) > 0 || len(b) > 0 {
 		switch {
 		case len(b) == 0 || len(a) > 0 && a[0].Path < b[0].Path:
-			names, a = append(names, a[0].Path), a[1:]
+			names = append(names, a[0].Path)
+			a = a[1:]
 		case len(a) == 0 || b[0].Path < a[0].Path:
-			names, b = append(names, b[0].Path), b[1:]
+			names = append(names, b[0].Path)
+			b = b[1:]
 		default:
 			if !same(&a[0], &b[0]) {
 				names = append(names, a[0].Path)
@@ -128,7 +132,8 @@ func (f *File) written() int64 {
 
 // Unsettled is how long to wait until any further write must move its file's stamp, so that Touched sees it.
 func (m *Manifest) Unsettled() time.Duration {
-	youngest, tick := m.Youngest(), 20*time.Millisecond // The coarsest kernel clock.
+	youngest := m.Youngest()
+	tick := 20 * time.Millisecond // The coarsest kernel clock.
 	if youngest%int64(time.Second) == 0 {
 		tick = 2 * time.Second // The file system keeps whole seconds.
 	}

@@ -62,7 +62,8 @@ func scanAt(began time.Time, repo git.Repo, selection schemas.Selection, earlier
 		return nil, err
 	}
 	manifest := newManifest(slices.DeleteFunc(files, File.absent))
-	manifest.folders, manifest.Learned = s.folders, learned || s.relisted || len(manifest.Files) < s.knownFiles
+	manifest.folders = s.folders
+	manifest.Learned = learned || s.relisted || len(manifest.Files) < s.knownFiles
 	return manifest, nil
 }
 
@@ -73,7 +74,8 @@ func (s *scan) known() *Manifest {
 	if known == nil || s.stamp(known.Files) != nil {
 		return &Manifest{}
 	}
-	s.knownFiles, s.knownDigest = len(known.Files), known.Digest
+	s.knownFiles = len(known.Files)
+	s.knownDigest = known.Digest
 	return known
 }
 
@@ -93,7 +95,8 @@ func (s *scan) fromFilesystem(m *matcher) ([]File, error) {
 		for i := range found.folders {
 			found.folders[i].trusted = true
 		}
-		s.folders, s.relisted = found.folders, len(found.folders) > 0
+		s.folders = found.folders
+		s.relisted = len(found.folders) > 0
 	}
 	files, err := s.stampNames(found.names, known.Files)
 	return slices.DeleteFunc(files, func(file File) bool { return file.Stamp.Mode.IsDir() }), err
@@ -113,7 +116,8 @@ func (s *scan) stampNames(names []string, stamped []File) ([]File, error) {
 	if slices.EqualFunc(names, stamped, func(name string, file File) bool { return name == file.Path }) {
 		return slices.DeleteFunc(stamped, File.absent), nil
 	}
-	files, fresh := make([]File, len(names)), []File(nil)
+	files := make([]File, len(names))
+	var fresh []File
 	var places []int
 	for i, name := range names {
 		for len(stamped) > 0 && stamped[0].Path < name {
@@ -122,7 +126,8 @@ func (s *scan) stampNames(names []string, stamped []File) ([]File, error) {
 		if len(stamped) > 0 && stamped[0].Path == name {
 			files[i] = stamped[0]
 		} else {
-			fresh, places = append(fresh, File{Path: name}), append(places, i)
+			fresh = append(fresh, File{Path: name})
+			places = append(places, i)
 		}
 	}
 	err := s.stamp(fresh)

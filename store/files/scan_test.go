@@ -31,7 +31,8 @@ func TestTheDigestFollowsTheFiles(t *testing.T) {
 		last    *Manifest
 		stateOf map[string]string
 	}
-	random, root := rand.New(rand.NewPCG(3, 4)), t.TempDir()
+	random := rand.New(rand.NewPCG(3, 4))
+	root := t.TempDir()
 	subjects := make([]*subject, folderCount)
 	for i := range subjects {
 		subjects[i] = &subject{Folder: churn.New(t, filepath.Join(root, fmt.Sprint(i)), random), last: newManifest(nil), stateOf: map[string]string{}}
@@ -40,7 +41,8 @@ func TestTheDigestFollowsTheFiles(t *testing.T) {
 	for round := range rounds {
 		time.Sleep(subjects[folderCount-1].last.Unsettled())
 		for i, s := range subjects {
-			made, meddled := s.Change(), i%2 == 1 && random.IntN(8) == 0
+			made := s.Change()
+			meddled := i%2 == 1 && random.IntN(8) == 0
 			if meddled {
 				s.EditAndUndo()
 			}
@@ -59,7 +61,9 @@ func TestTheDigestFollowsTheFiles(t *testing.T) {
 			if meddled && !slices.Contains(Touched(s.last, now), "in/anchor") {
 				t.Fatalf("round %d: an edit that was undone went unseen", round)
 			}
-			s.last, s.stateOf[now.Digest], digestOfState[state] = now, state, now.Digest
+			s.last = now
+			s.stateOf[now.Digest] = state
+			digestOfState[state] = now.Digest
 		}
 	}
 }
@@ -82,7 +86,8 @@ func TestSelection(t *testing.T) {
 	repo.Git("worktree", "add", "--quiet", "trees/side")
 	repo.Write("src/c.log", "")
 	repo.Write("sub/new.go", "")
-	outside, in := t.TempDir(), func(name string) string { return filepath.Join(repo.Dir, name) }
+	outside := t.TempDir()
+	in := func(name string) string { return filepath.Join(repo.Dir, name) }
 	if err := errors.Join(
 		os.Remove(in("gone.go")), os.Rename(in("moved"), outside+"/moved"), os.Symlink(outside+"/moved", in("moved")),
 		os.Symlink("../shared", in("src/shared")), os.Symlink("../src", in("shared/back")), syscall.Mkfifo(in("app/pipe"), 0o666),

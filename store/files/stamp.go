@@ -19,7 +19,8 @@ func (s *scan) stamp(files []File) error {
 	return disk.InBatches(files, batch, func(rest []File) error {
 		sound := "" // the last folder found to have no symlink on the way to it
 		for len(rest) > 0 {
-			folder, count := folderOf(rest[0].Path), 1
+			folder := folderOf(rest[0].Path)
+			count := 1
 			for count < len(rest) && folderOf(rest[count].Path) == folder {
 				count++
 			}
@@ -44,18 +45,23 @@ func (s *scan) stampNeighbours(folder string, files []File, reach error) error {
 	if reach == nil && len(files) >= worthOpening {
 		if opened, err := os.OpenFile(filepath.Join(s.repo.Work, folder), os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil {
 			defer opened.Close()
-			base, skip = opened, len(folder)
+			base = opened
+			skip = len(folder)
 		}
 	}
 	for i := range files {
-		file, stamp, err := &files[i], disk.Stamp{}, reach
+		file := &files[i]
+		stamp := disk.Stamp{}
+		err := reach
 		if err == nil {
 			stamp, err = disk.LstatIn(base, file.Path[skip:])
 		}
 		if err != nil && !disk.Absent(err) {
 			return unreadable(file.Path, err)
 		}
-		file.trusted, file.gone, file.Stamp = file.trusted && stamp == file.Stamp, err != nil, stamp
+		file.trusted = file.trusted && stamp == file.Stamp
+		file.gone = err != nil
+		file.Stamp = stamp
 	}
 	return nil
 }

@@ -79,7 +79,8 @@ func (w *walker) folder(prefix string, at glob.Position) error {
 	}
 	found := make([]string, 0, len(entries))
 	for _, entry := range entries {
-		name, here := entry.Name(), at
+		name := entry.Name()
+		here := at
 		if bookkeeping(prefix, name) {
 			here = at.Spelt()
 		}
@@ -99,7 +100,8 @@ func (w *walker) folder(prefix string, at glob.Position) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.found.names, w.indirect = append(w.found.names, found...), w.indirect || indirect
+	w.found.names = append(w.found.names, found...)
+	w.indirect = w.indirect || indirect
 	w.found.folders = append(w.found.folders, File{Path: path.Clean(prefix), Stamp: stamp})
 	return nil
 }

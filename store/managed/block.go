@@ -44,15 +44,19 @@ func LineEnd(text string) string {
 type span struct{ start, bodyStart, bodyEnd, end int }
 
 func (b Block) locate(text string) (at span, found bool, err error) {
-	begins, ends, offset := 0, 0, 0
+	begins := 0
+	ends := 0
+	offset := 0
 	for line := range strings.Lines(text) {
 		switch strings.TrimSpace(line) {
 		case b.Begin:
 			begins++
-			at.start, at.bodyStart = offset, offset+len(line)
+			at.start = offset
+			at.bodyStart = offset + len(line)
 		case b.End:
 			ends++
-			at.bodyEnd, at.end = offset, offset+len(line)
+			at.bodyEnd = offset
+			at.end = offset + len(line)
 		}
 		offset += len(line)
 	}
@@ -103,7 +107,9 @@ func (b Block) Remove(text string) (string, error) {
 	if !found {
 		return text, err
 	}
-	before, after, eol := text[:at.start], text[at.end:], LineEnd(text[at.start:])
+	before := text[:at.start]
+	after := text[at.end:]
+	eol := LineEnd(text[at.start:])
 	if before == "" {
 		return strings.TrimPrefix(after, eol), nil
 	}

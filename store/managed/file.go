@@ -52,7 +52,8 @@ func Open(root, rel string) (*File, error) {
 	if err != nil {
 		return nil, errors.New(disk.Cause(err))
 	}
-	file.Exists, file.mode = true, place.Stamp.Mode.Perm()
+	file.Exists = true
+	file.mode = place.Stamp.Mode.Perm()
 	if err := file.decode(data); err != nil {
 		return nil, err
 	}
@@ -69,9 +70,11 @@ func (f *File) decode(data []byte) error {
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
 		f.bom = data[:3]
 	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		f.bom, f.encoding = data[:2], unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+		f.bom = data[:2]
+		f.encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		f.bom, f.encoding = data[:2], unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+		f.bom = data[:2]
+		f.encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	text, err := f.encoding.NewDecoder().Bytes(data[len(f.bom):])
 	f.Text = string(text)

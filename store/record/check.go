@@ -52,7 +52,8 @@ func SplitCommand(command string) (words []string, ok bool) {
 			word.WriteRune(c)
 			inWord = true
 		case inWord:
-			words, inWord = append(words, word.String()), false
+			words = append(words, word.String())
+			inWord = false
 			word.Reset()
 		}
 	}

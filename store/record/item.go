@@ -89,7 +89,8 @@ func EncodeItem(item *schemas.Item, previous []byte) ([]byte, error) {
 	was := new(schemas.Item)
 	if previous != nil {
 		var broken *schemas.BrokenItem
-		if was, broken = ParseItem(item.ID, previous); broken != nil {
+		was, broken = ParseItem(item.ID, previous)
+		if broken != nil {
 			return nil, &broken.Problem
 		}
 	}

@@ -67,13 +67,15 @@ func readMarkdown(data []byte, limit int) (keys loose.Value, body string, err er
 
 // checkStrayKeys refuses a file whose front matter is not where it counts, since its scope would be lost.
 func checkStrayKeys(text string) error {
-	first, ruled := true, strings.Contains(text, "---")
+	first := true
+	ruled := strings.Contains(text, "---")
 	for number, line := range unfencedLines(text) {
 		key, _, isKey := strings.Cut(strings.ToLower(line), ":")
 		if isKey && (first || ruled) && (key == "paths" || key == "kind") {
 			return invalid(fmt.Sprintf("line %d sets %s outside front matter", number, key), "start the file with a line of ---, then the keys, then another ---")
 		}
-		if first = first && strings.TrimSpace(line) == ""; !first && !ruled {
+		first = first && strings.TrimSpace(line) == ""
+		if !first && !ruled {
 			break
 		}
 	}
@@ -110,7 +112,8 @@ func writeMarkdown(was, now any, previous []byte) ([]byte, error) {
 		if key.Key == "text" {
 			document.Body = ""
 			if fitsBody(key.Text) {
-				document.Body, key = key.Text+"\n", loose.Value{Key: key.Key}
+				document.Body = key.Text + "\n"
+				key = loose.Value{Key: key.Key}
 			}
 		}
 		if key.Key != "id" {

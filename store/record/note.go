@@ -64,7 +64,8 @@ func EncodeNote(note *schemas.Note, previous []byte) ([]byte, error) {
 	was := new(schemas.Note)
 	if previous != nil {
 		var problem *schemas.Problem
-		if was, problem = ParseNote(note.Kind, note.ID, previous); problem != nil {
+		was, problem = ParseNote(note.Kind, note.ID, previous)
+		if problem != nil {
 			return nil, problem
 		}
 	}

@@ -19,8 +19,11 @@ func SplitList(text string) []string {
 	open := 0
 	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
 		pieces = append(pieces, strings.TrimSpace(piece))
-		if open += strings.Count(piece, "{") + strings.Count(piece, "[") - strings.Count(piece, "}") - strings.Count(piece, "]"); open <= 0 {
-			parts, pieces, open = append(parts, strings.Join(pieces, ",")), nil, 0
+		open += strings.Count(piece, "{") + strings.Count(piece, "[") - strings.Count(piece, "}") - strings.Count(piece, "]")
+		if open <= 0 {
+			parts = append(parts, strings.Join(pieces, ","))
+			pieces = nil
+			open = 0
 		}
 	}
 	return slices.DeleteFunc(append(parts, strings.Join(pieces, ",")), func(part string) bool { return part == "" })
@@ -89,7 +92,8 @@ func (c *cleaning) ref(field, given string) string {
 		return given
 	}
 	file, place, placed := strings.Cut(given, "#")
-	if file = c.path(field, file); placed {
+	file = c.path(field, file)
+	if placed {
 		return file + "#" + place
 	}
 	return file
@@ -100,7 +104,8 @@ func each(field string, list []string, clean func(field, given string) string) [
 	for i, given := range list {
 		list[i] = clean(field, given)
 	}
-	if list = slices.DeleteFunc(list, func(entry string) bool { return entry == "" }); len(list) == 0 {
+	list = slices.DeleteFunc(list, func(entry string) bool { return entry == "" })
+	if len(list) == 0 {
 		return nil
 	}
 	return list

@@ -117,7 +117,8 @@ func TestARewriteTouchesOnlyWhatChanged(t *testing.T) {
 	for _, lineEnd := range []string{"\n", "\r\n"} {
 		previous := strings.ReplaceAll(previous, "\n", lineEnd)
 		item := mustItem(t, previous)
-		item.Subject, item.Approval = "amounts", &schemas.Approval{By: "sam", Digest: "abc"}
+		item.Subject = "amounts"
+		item.Approval = &schemas.Approval{By: "sam", Digest: "abc"}
 		if got, err := EncodeItem(item, []byte(previous)); err != nil || string(got) != strings.ReplaceAll(want, "\n", lineEnd) {
 			t.Errorf("got (%v)\n%s", err, got)
 		}

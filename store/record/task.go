@@ -125,7 +125,8 @@ func cleanTaskPaths(task *schemas.Task) error {
 	task.Files = each("files", task.Files, clean.path)
 	task.ReadPaths = each("readPaths", task.ReadPaths, clean.path)
 	for i, target := range task.WriteTargets {
-		if task.WriteTargets[i].Path = clean.path("writeTargets", target.Path); task.WriteTargets[i].Path == "" {
+		task.WriteTargets[i].Path = clean.path("writeTargets", target.Path)
+		if task.WriteTargets[i].Path == "" {
 			clean.refuse("writeTargets", target.Path, "is not a path", "give each write target a path")
 		}
 	}

@@ -27,7 +27,8 @@ func (w *writer) account() error {
 	}
 	total, err := loadJSON[tally](w.Cache, tallyFile)
 	unknown := err != nil || total.Size == 0
-	if total.Size += w.written; unknown || total.Size > w.Limit {
+	total.Size += w.written
+	if unknown || total.Size > w.Limit {
 		if total.Size, err = w.sweep(w.Limit - w.Limit/4); err != nil {
 			return err
 		}
@@ -39,12 +40,14 @@ func (w *writer) account() error {
 func (w *writer) sweep(room int64) (int64, error) {
 	entries, err := w.entries()
 	slices.SortFunc(entries, func(a, b disk.Entry) int { return cmp.Compare(b.Stamp.Modified, a.Stamp.Modified) })
-	kept, full := int64(3*block), false // The seal, the lock and the tally.
+	kept := int64(3 * block)
+	full := false // The seal, the lock and the tally.
 	for i, entry := range entries {
 		size := blocks(entry.Stamp.Size)
 		// Writers hold the lock, so a temporary file belongs to one that was killed.
 		abandoned := strings.HasPrefix(entry.Name, disk.TempPrefix)
-		if full = full || i > 0 && !abandoned && kept+size > room; full || abandoned {
+		full = full || i > 0 && !abandoned && kept+size > room
+		if full || abandoned {
 			if os.RemoveAll(w.path(entry.Name)) == nil {
 				continue
 			}

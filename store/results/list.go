@@ -52,13 +52,21 @@ func (c *Cache) describe(entry *Entry, name string) {
 	if entry.Kind == KindValue {
 		data, _ := c.load(name)
 		if value, err := DecodeValue(data); err == nil {
-			entry.Of, entry.State, entry.Inputs, entry.Selection, entry.At = value.Namespace, schemas.WriteStored, value.Inputs, value.Selection, value.At
+			entry.Of = value.Namespace
+			entry.State = schemas.WriteStored
+			entry.Inputs = value.Inputs
+			entry.Selection = value.Selection
+			entry.At = value.At
 		}
 		return
 	}
 	if runs, _ := loadJSON[[]schemas.Observation](c, name); len(runs) > 0 {
 		latest := runs[len(runs)-1]
-		entry.Of, entry.State, entry.Inputs, entry.Origin, entry.At = latest.Case, latest.Outcome, latest.Inputs, latest.Origin, latest.At
+		entry.Of = latest.Case
+		entry.State = latest.Outcome
+		entry.Inputs = latest.Inputs
+		entry.Origin = latest.Origin
+		entry.At = latest.At
 		if latest.Open {
 			entry.Of = latest.Command
 		}

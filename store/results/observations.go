@@ -56,7 +56,9 @@ func (c *Cache) Record(observation schemas.Observation, inputs *files.Manifest) 
 }
 
 func (w *writer) addRun(run schemas.Observation) error {
-	run.Output, run.Stderr, run.Result = "", "", ""
+	run.Output = ""
+	run.Stderr = ""
+	run.Result = ""
 	runs := append(w.Runs(run.Case), run)
 	if last := len(runs) - 1; last > 0 && runs[last-1].Same(run) {
 		return nil

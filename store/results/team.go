@@ -43,7 +43,8 @@ func Origin() string {
 
 // Label says how an entry came here, with the sender's own word for where it is from.
 func Label(route, claimed string) string {
-	if claimed, _ = secrets.Redact(claimed); claimed == "" {
+	claimed, _ = secrets.Redact(claimed)
+	if claimed == "" {
 		return route
 	}
 	return route + " from " + plain.Cut(plain.Line(claimed), 60)
@@ -95,7 +96,8 @@ func (t *Team) ShareValue(ctx context.Context, value Value) error {
 	if !t.writable() {
 		return nil
 	}
-	value.Origin, value.Selection = Origin(), schemas.Selection{}
+	value.Origin = Origin()
+	value.Selection = schemas.Selection{}
 	return t.put(ctx, KindValue+"-"+value.ID(), value.Encode())
 }
 
@@ -130,7 +132,8 @@ func (t *Team) ShareObservation(ctx context.Context, observation schemas.Observa
 	if !t.writable() || observation.Open || observation.Outcome == schemas.Unavailable || len(observation.Disturbed) > 0 {
 		return nil
 	}
-	observation.Origin, observation.Runtime.Search = Origin(), ""
+	observation.Origin = Origin()
+	observation.Runtime.Search = ""
 	list, err := t.observations(ctx, observation.Basis, observation.Runtime.Platform)
 	if err != nil && !errors.Is(err, ErrDamaged) {
 		return err
@@ -160,8 +163,11 @@ func Verify(o schemas.Observation) error {
 
 // Adopt makes a verified observation from outside fit to be stored and shown here.
 func Adopt(o schemas.Observation, origin string) schemas.Observation {
-	o.Origin, o.Runtime.Search, o.Open = origin, "", false
-	o.Runtime.Platform, o.Detail = plain.Cut(plain.Line(o.Runtime.Platform), 40), plain.Cut(plain.Line(o.Detail), 400)
+	o.Origin = origin
+	o.Runtime.Search = ""
+	o.Open = false
+	o.Runtime.Platform = plain.Cut(plain.Line(o.Runtime.Platform), 40)
+	o.Detail = plain.Cut(plain.Line(o.Detail), 400)
 	for _, text := range []*string{&o.Output, &o.Stderr, &o.Detail, &o.Command} {
 		*text, _ = secrets.Redact(*text)
 	}

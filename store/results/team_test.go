@@ -12,8 +12,11 @@ import (
 
 func TestSharedEntriesAreLabelledAndVerified(t *testing.T) {
 	t.Setenv(OriginVariable, "nightly\nbuild")
-	ctx, client := t.Context(), remote.New(remote.Config{URL: redistest.Start(t).URL(), Timeout: "20s"}).For("project", "")
-	team, key, other := NewTeam(client), NewKey("n", "", "key", nil), NewKey("n", "", "other", nil)
+	ctx := t.Context()
+	client := remote.New(remote.Config{URL: redistest.Start(t).URL(), Timeout: "20s"}).For("project", "")
+	team := NewTeam(client)
+	key := NewKey("n", "", "key", nil)
+	other := NewKey("n", "", "other", nil)
 	run := schemas.Observation{
 		Basis: schemas.Basis{Case: "unit"}, Runtime: schemas.Runtime{Platform: "linux/amd64", Search: "of this machine"},
 		Outcome: schemas.Passed, Met: true, At: time.Now(),
@@ -34,7 +37,8 @@ func TestSharedEntriesAreLabelledAndVerified(t *testing.T) {
 	}
 
 	entry, _, err := client.Get(ctx, KindValue+"-"+key.ID())
-	run.Output, run.At = "not what the digest covers", time.Now()
+	run.Output = "not what the digest covers"
+	run.At = time.Now()
 	if err := errors.Join(err, client.Put(ctx, KindValue+"-"+other.ID(), entry), team.ShareObservation(ctx, run)); err != nil {
 		t.Fatal(err)
 	}

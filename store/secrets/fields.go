@@ -28,7 +28,8 @@ func redactValue(value reflect.Value, name string) (count int) {
 	case reflect.Interface:
 		if !value.IsNil() {
 			var inner reflect.Value
-			if inner, count = redactCopy(value.Elem(), name); count > 0 {
+			inner, count = redactCopy(value.Elem(), name)
+			if count > 0 {
 				value.Set(inner)
 			}
 		}
@@ -75,7 +76,8 @@ func redactList(list reflect.Value) (count int) {
 	for i := range list.Len() {
 		element := list.Index(i)
 		count += redactValue(element, flag)
-		if flag = ""; element.Kind() == reflect.String && strings.HasPrefix(element.String(), "--") {
+		flag = ""
+		if element.Kind() == reflect.String && strings.HasPrefix(element.String(), "--") {
 			flag = element.String()
 		}
 	}

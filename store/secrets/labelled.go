@@ -131,7 +131,8 @@ func stated(text string, at int) span {
 // flagValue reads `--password value`, the `-u user:password` of curl, and the `-p` of mysql and sshpass.
 func flagValue(text string, at int) span {
 	end := forward(text, at, isName)
-	flag, start := text[at:end], forward(text, end, isBlank)
+	flag := text[at:end]
+	start := forward(text, end, isBlank)
 	if strings.HasPrefix(flag, "-p") && inMySQLCommand(text[max(0, at-maxValue):at]) {
 		return value(text, at+len("-p"), password, true)
 	}

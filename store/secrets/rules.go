@@ -52,7 +52,8 @@ func gitleaksRules() []*rule {
 			continue
 		}
 		if line[0] == '[' {
-			if current = new(rule); line == "[[rules]]" {
+			current = new(rule)
+			if line == "[[rules]]" {
 				rules = append(rules, current)
 			}
 		}
@@ -72,7 +73,8 @@ func gitleaksRules() []*rule {
 				value, rest, _ = strings.Cut(rest, "\n]")
 			}
 			for word := range strings.SplitSeq(value, ",") {
-				if word = strings.Trim(word, "[]\" \n"); word != "" {
+				word = strings.Trim(word, "[]\" \n")
+				if word != "" {
 					current.keywords = append(current.keywords, word)
 				}
 			}

@@ -59,7 +59,8 @@ func TestTokensAreRedactedWhereverTheyStand(t *testing.T) {
 }
 
 func TestSecretsAreKnownByTheirPlace(t *testing.T) {
-	word, long := "hunter"+"22", made(alnum, 40)
+	word := "hunter" + "22"
+	long := made(alnum, 40)
 	for _, c := range []struct{ around, secret string }{
 		{"postgres://app:§@db:5432/main", word}, {"redis://:§@cache", "swordfish"}, {"https://me:§@host/a@b", "p/a@ssw0rd"},
 		{"amqp://me:§@host", "123456"}, {"Authorization: Bearer §", long}, {"-H 'authorization: token §'", made(hex, 40)},
@@ -83,7 +84,8 @@ func TestSecretsAreKnownByTheirPlace(t *testing.T) {
 }
 
 func ordinaryTexts() []string {
-	commit, digest := made(hex, 40), made(hex, 32)
+	commit := made(hex, 40)
+	digest := made(hex, 32)
 	return []string{
 		"fixed in " + commit, "sourcegraph broke at " + commit, "codecov commit: " + digest, "sha256:" + made(hex, 64),
 		"heroku request, 123e4567-e89b-12d3-a456-426614174000", `{"progressKey":"` + digest + `","cacheKey":"` + digest + `"}`,

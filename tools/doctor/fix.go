@@ -17,7 +17,8 @@ func Fix(ctx context.Context, project *store.Project) schemas.Diagnosis {
 	var fixed []string
 	var failed []schemas.Problem
 	did := func(done []string, err error) {
-		if fixed = append(fixed, done...); err != nil {
+		fixed = append(fixed, done...)
+		if err != nil {
 			failed = append(failed, schemas.Problem{Path: schemas.Folder, Code: "repair-failed", Cause: err.Error()})
 		}
 	}
@@ -38,7 +39,8 @@ func Fix(ctx context.Context, project *store.Project) schemas.Diagnosis {
 	}
 	did(reindex(project))
 	diagnosis := Examine(ctx, project)
-	diagnosis.Fixed, diagnosis.Faults = fixed, append(diagnosis.Faults, failed...)
+	diagnosis.Fixed = fixed
+	diagnosis.Faults = append(diagnosis.Faults, failed...)
 	return diagnosis
 }
 

@@ -20,7 +20,8 @@ func (e *examination) history() {
 	}
 	for _, chain := range chains {
 		e.Revisions += chain.Revisions
-		path, fix := chain.Ref.Kind.Path(chain.Ref.ID), runFix
+		path := chain.Ref.Kind.Path(chain.Ref.ID)
+		fix := runFix
 		if chain.Worktree != "" {
 			fix += fmt.Sprintf(" in the worktree %q", chain.Worktree)
 		}
@@ -33,7 +34,7 @@ func (e *examination) history() {
 	if e.s.History.Behind() {
 		e.warn(schemas.Folder+"/local", "history-behind", "some revisions are not yet in git's folder, so `git clean -x` would take them", runFix+" where that folder is writable")
 	}
-	// The full search renews what LostWork goes by.
+	// LostWork answers from the last search, so a full one comes first.
 	if _, err := e.s.History.Lost(); err != nil {
 		e.warn(schemas.Folder, "git-failed", err.Error(), "check that git runs here")
 		return

@@ -98,7 +98,8 @@ func (b *Batch) take(file string, ref schemas.Ref) bool {
 // addItem adds a proposal. Whatever its source says, it has no approval.
 func (b *Batch) addItem(file string, item *schemas.Item) {
 	if b.take(file, schemas.Ref{Kind: schemas.KindRule, ID: item.ID}) {
-		item.Approval, item.Text = nil, tidy(item.Text)
+		item.Approval = nil
+		item.Text = tidy(item.Text)
 		b.report.Redacted += secrets.RedactFields(item)
 		item.Derive()
 		item.Origin = stamped(item.Origin, item.Digest)
@@ -113,7 +114,8 @@ func (b *Batch) addNote(file string, whole schemas.Note) {
 	b.report.Redacted += secrets.RedactFields(&whole)
 	for i, text := range parts(whole.Text) {
 		note := whole
-		if note.Text = text; i > 0 {
+		note.Text = text
+		if i > 0 {
 			note.ID = fmt.Sprintf("%s-part%d", whole.ID, i+1)
 		}
 		if whole.Approval != nil {
@@ -140,7 +142,8 @@ func parts(text string) []string {
 		if end < room/2 {
 			end = len(strings.ToValidUTF8(text[:room], ""))
 		}
-		done, text = append(done, heading+strings.TrimSpace(text[:end])), strings.TrimSpace(text[end:])
+		done = append(done, heading+strings.TrimSpace(text[:end]))
+		text = strings.TrimSpace(text[end:])
 	}
 }
 

@@ -129,15 +129,18 @@ func (p *planner) rebound(ref schemas.Ref, data []byte) []byte {
 	switch ref.Kind {
 	case schemas.KindTask:
 		if task, _ := record.ParseTask(ref.ID, data); task != nil {
-			id, encode = &task.ProjectID, func() ([]byte, error) { return record.EncodeTask(task) }
+			id = &task.ProjectID
+			encode = func() ([]byte, error) { return record.EncodeTask(task) }
 		}
 	case schemas.KindRule:
 		if item, _ := record.ParseItem(ref.ID, data); item != nil {
-			id, encode = &item.ProjectID, func() ([]byte, error) { return record.EncodeItem(item, data) }
+			id = &item.ProjectID
+			encode = func() ([]byte, error) { return record.EncodeItem(item, data) }
 		}
 	default:
 		if note, _ := record.ParseNote(ref.Kind, ref.ID, data); note != nil {
-			id, encode = &note.ProjectID, func() ([]byte, error) { return record.EncodeNote(note, data) }
+			id = &note.ProjectID
+			encode = func() ([]byte, error) { return record.EncodeNote(note, data) }
 		}
 	}
 	if id == nil || *id == "" || *id == ours {

@@ -43,7 +43,8 @@ func (cursorRules) read(b *Batch, file string) error {
 func atAnyDepth(globs []string) []string {
 	wide := make([]string, len(globs))
 	for i, glob := range globs {
-		if wide[i] = glob; !strings.ContainsAny(glob, `/\!`) && glob != "**" {
+		wide[i] = glob
+		if !strings.ContainsAny(glob, `/\!`) && glob != "**" {
 			wide[i] = "**/" + glob
 		}
 	}

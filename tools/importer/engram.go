@@ -52,7 +52,8 @@ func (engramExport) read(b *Batch, file string) error {
 	b.used(file)
 
 	// An export holds every project on a machine. If one of them has this project's name, the others stay out.
-	here, own := filepath.Base(b.project.Project().Root), false
+	here := filepath.Base(b.project.Project().Root)
+	own := false
 	for _, observation := range export.Observations {
 		own = own || strings.EqualFold(observation.Project, here)
 	}
@@ -76,7 +77,9 @@ func (engramExport) read(b *Batch, file string) error {
 	}
 	for _, session := range export.Sessions {
 		if session.Summary != "" {
-			session.Type, session.SessionID, session.CreatedAt = "summary", session.ID, session.StartedAt
+			session.Type = "summary"
+			session.SessionID = session.ID
+			session.CreatedAt = session.StartedAt
 			add(stableID("engram session", session.ID), session.engramEntry, session.Summary)
 		}
 	}
@@ -96,7 +99,8 @@ func entries(count int) string {
 }
 
 func (e engramEntry) note(id, text string) schemas.Note {
-	created, unread := moment(e.CreatedAt), ""
+	created := moment(e.CreatedAt)
+	unread := ""
 	if created.IsZero() {
 		unread = labelled("created", e.CreatedAt)
 	}

@@ -91,7 +91,8 @@ func (f fluffyNote) convert(b *Batch, file, base string) schemas.Note {
 	}
 	note.Text = sentence("\n\n", f.Statement, f.Reason, sentence("\n", labelled("Scope:", label), labelled("Evidence:", evidence...)))
 
-	contexts, snapshots := slices.Concat(f.SourceContextIDs, []string{f.SourceContextID}), slices.Concat(f.SourceSnapshotIDs, []string{f.SourceSnapshotID})
+	contexts := slices.Concat(f.SourceContextIDs, []string{f.SourceContextID})
+	snapshots := slices.Concat(f.SourceSnapshotIDs, []string{f.SourceSnapshotID})
 	if contexts[0] != "" {
 		note.Task = ownID(contexts[0])
 		note.Revision = b.fluffyRevisions[snapshots[0]]
@@ -105,7 +106,8 @@ func (f fluffyNote) convert(b *Batch, file, base string) schemas.Note {
 
 	switch f.Status {
 	case "verified":
-		note.Status, note.Approval = schemas.Verified, &schemas.Approval{By: "fluffy-context", At: moment(f.UpdatedAt)}
+		note.Status = schemas.Verified
+		note.Approval = &schemas.Approval{By: "fluffy-context", At: moment(f.UpdatedAt)}
 	case "rejected":
 		note.Status = schemas.Rejected
 	case "deprecated", "obsolete", "superseded":

@@ -55,7 +55,8 @@ func (b *Batch) readFluffyContext(file, base string) error {
 	}
 
 	var revisions []*schemas.Task
-	fields, before := map[string]json.RawMessage{}, fluffyContent{}
+	fields := map[string]json.RawMessage{}
+	before := fluffyContent{}
 	for i, snapshot := range chain {
 		if snapshot.Content != nil {
 			clear(fields)
@@ -77,7 +78,8 @@ func (b *Batch) readFluffyContext(file, base string) error {
 		task.Revision, b.fluffyRevisions[snapshot.SnapshotID] = i+1, i+1
 		moved := content.ProgressSummary != before.ProgressSummary || !slices.Equal(content.Completed, before.Completed)
 		task.PastError = content.LastError != "" && content.LastError == before.LastError && (moved || revisions[i-1].PastError)
-		revisions, before = append(revisions, task), content
+		revisions = append(revisions, task)
+		before = content
 	}
 	if lifecycle, ended := map[string]schemas.Lifecycle{"archived": schemas.Completed, "deleted": schemas.Cancelled}[head.Status]; ended {
 		revisions = append(revisions, closed(revisions[len(revisions)-1], lifecycle))
@@ -100,7 +102,8 @@ func closed(task *schemas.Task, lifecycle schemas.Lifecycle) *schemas.Task {
 // fluffyChain gives the snapshots that lead to the current one, oldest first. A context with none has one that is empty.
 func (b *Batch) fluffyChain(file, current string) ([]fluffySnapshot, error) {
 	var chain []fluffySnapshot
-	folder, inChain := path.Join(path.Dir(file), "snaps"), map[string]bool{}
+	folder := path.Join(path.Dir(file), "snaps")
+	inChain := map[string]bool{}
 	if !b.in.exists(folder) {
 		folder = path.Join(path.Dir(file), "snapshots")
 	}
@@ -113,7 +116,9 @@ func (b *Batch) fluffyChain(file, current string) ([]fluffySnapshot, error) {
 		if err := b.in.json(name, &snapshot); err != nil {
 			return nil, fmt.Errorf("snapshot %s: %s", id, disk.Cause(err))
 		}
-		chain, inChain[name], id = append(chain, snapshot), true, snapshot.ParentSnapshotID
+		chain = append(chain, snapshot)
+		inChain[name] = true
+		id = snapshot.ParentSnapshotID
 	}
 	for _, name := range b.in.under(folder) {
 		if !inChain[name] {

@@ -58,12 +58,14 @@ func locate(s *store.Snapshot, target string) (*input, error) {
 		if err != nil {
 			return nil, err
 		}
-		if in.foreign = other.Root != s.Project().Root; in.foreign {
+		in.foreign = other.Root != s.Project().Root
+		if in.foreign {
 			in.view = other.Snapshot()
 		}
 	}
 	var denied string
-	if in.target, denied = in.view.Files.Clean(absolute); denied != "" {
+	in.target, denied = in.view.Files.Clean(absolute)
+	if denied != "" {
 		return nil, schemas.BadInput(target, "it is "+denied, "name a path that may enter an agent's context, and not through a symlink")
 	}
 	return in, nil

@@ -109,7 +109,8 @@ func (p *planner) planItems() {
 		}
 	}
 	for _, next := range p.items {
-		item, was := next.record, contract.Item(next.record.ID)
+		item := next.record
+		was := contract.Item(next.record.ID)
 		if was == nil {
 			was = settled[ruleKey(item)]
 		}
@@ -166,14 +167,16 @@ func (p *planner) planNote(note *schemas.Note, file string) {
 	case was == nil:
 		entry.Outcome = schemas.ImportCreated
 	case strings.HasSuffix(was.Origin, note.Origin[strings.LastIndex(note.Origin, " ["):]):
-		entry.Outcome, entry.Status = schemas.ImportUnchanged, was.OwnStatus()
+		entry.Outcome = schemas.ImportUnchanged
+		entry.Status = was.OwnStatus()
 	case bearsStamp(was.Origin, noteDigest(was)) && (was.Approval == nil || was.Approval.Via == schemas.ViaImport):
 		entry.Outcome = schemas.ImportUpdated
 		if len(note.Cites) == 0 {
 			note.Cites = was.Cites
 		}
 	default:
-		entry.Outcome, entry.Status = schemas.ImportKept, was.OwnStatus()
+		entry.Outcome = schemas.ImportKept
+		entry.Status = was.OwnStatus()
 	}
 	if entry.Outcome == schemas.ImportKept || entry.Outcome == schemas.ImportUnchanged {
 		p.list(entry)
@@ -193,7 +196,8 @@ func (p *planner) planTask(revisions []*schemas.Task, file string) {
 	switch was, problem := p.s.Task(last.ID); {
 	case was == nil && problem == nil:
 	case problem == nil && bearsStamp(was.Origin, taskDigest(last)):
-		entry.Outcome, entry.Status = schemas.ImportUnchanged, string(was.Lifecycle)
+		entry.Outcome = schemas.ImportUnchanged
+		entry.Status = string(was.Lifecycle)
 	case problem == nil && bearsStamp(was.Origin, taskDigest(was)):
 		entry.Outcome = schemas.ImportUpdated
 		revisions = revisions[min(was.Revision, len(revisions)-1):]
@@ -207,9 +211,11 @@ func (p *planner) planTask(revisions []*schemas.Task, file string) {
 
 	var history []schemas.Revision
 	for _, task := range revisions {
-		task.SchemaVersion, task.ProjectID = schemas.FormatVersion, p.projectID()
+		task.SchemaVersion = schemas.FormatVersion
+		task.ProjectID = p.projectID()
 		if task.UpdatedAt.IsZero() {
-			task.CreatedAt, task.UpdatedAt = p.s.Now(), p.s.Now()
+			task.CreatedAt = p.s.Now()
+			task.UpdatedAt = p.s.Now()
 		}
 		if task.Completion != nil {
 			task.Completion.At = task.UpdatedAt
@@ -234,7 +240,11 @@ func (p *planner) planTask(revisions []*schemas.Task, file string) {
 // taskDigest covers a task but for its stamp, and for what is filled in when it is saved.
 func taskDigest(task *schemas.Task) string {
 	bare := *task
-	bare.SchemaVersion, bare.ProjectID, bare.CreatedAt, bare.UpdatedAt, bare.Completion = 0, "", time.Time{}, time.Time{}, nil
+	bare.SchemaVersion = 0
+	bare.ProjectID = ""
+	bare.CreatedAt = time.Time{}
+	bare.UpdatedAt = time.Time{}
+	bare.Completion = nil
 	if at := len(bare.Origin) - len(stamped("", strings.Repeat(" ", stampLength))); at >= 0 && strings.HasPrefix(bare.Origin[at:], " [") {
 		bare.Origin = bare.Origin[:at]
 	}

@@ -60,7 +60,8 @@ func (projectContract) read(b *Batch, file string) error {
 	}
 	b.used(file)
 	base, _, _ := within(file, projectContextFolder)
-	sources, cited := map[string]contractSource{}, map[string]bool{}
+	sources := map[string]contractSource{}
+	cited := map[string]bool{}
 	for _, source := range contract.Sources {
 		sources[source.ID] = source
 	}
@@ -89,8 +90,10 @@ func (c contractItem) convert(b *Batch, file, base string, sources map[string]co
 	if c.Status == "deprecated" {
 		item.Status = string(schemas.Deprecated)
 	}
-	if item.Paths, _ = b.scope(file, base, nil); c.Scope.Path != "" {
-		if item.Paths = b.paths(file, base, []string{c.Scope.Path}); item.Paths == nil {
+	item.Paths, _ = b.scope(file, base, nil)
+	if c.Scope.Path != "" {
+		item.Paths = b.paths(file, base, []string{c.Scope.Path})
+		if item.Paths == nil {
 			b.skip(file, "the item %s: its whole scope is left out", c.ID)
 			return nil, false
 		}

@@ -76,7 +76,8 @@ func (p projectPlans) read(b *Batch, file string) error {
 
 // load reads all the plans and receipts at once, since they refer to one another.
 func (p projectPlans) load(b *Batch) {
-	b.plans, b.plansByTask = map[string]*planFile{}, map[string][]string{}
+	b.plans = map[string]*planFile{}
+	b.plansByTask = map[string][]string{}
 	for _, file := range b.in.files {
 		if !p.claims(b.in, file) {
 			continue
@@ -89,7 +90,8 @@ func (p projectPlans) load(b *Batch) {
 			b.fault(file, newerFormat(plan.SchemaVersion))
 		default:
 			key := cmp.Or(plan.TaskID, plan.Task.ID) + "\x00" + plan.Kind
-			b.plans[file], b.plansByTask[key] = plan, append(b.plansByTask[key], file)
+			b.plans[file] = plan
+			b.plansByTask[key] = append(b.plansByTask[key], file)
 		}
 	}
 }
@@ -118,13 +120,15 @@ func (p *planFile) revisions(b *Batch, file string) []*schemas.Task {
 	var targets []string
 	for i, stage := range p.Stages {
 		p.Stages[i].Paths = b.paths(file, base, stage.Paths)
-		task.Pending, targets = append(task.Pending, p.Stages[i].entry()), schemas.Union(targets, p.Stages[i].Paths...)
+		task.Pending = append(task.Pending, p.Stages[i].entry())
+		targets = schemas.Union(targets, p.Stages[i].Paths...)
 	}
 	for _, target := range targets {
 		task.WriteTargets = append(task.WriteTargets, schemas.WriteTarget{WriteTargetInput: schemas.WriteTargetInput{Path: target, Operation: schemas.Modify}})
 	}
 
-	revisions, receipts := []*schemas.Task{task}, b.planFiles(p.Task.ID, "stage-receipt")
+	revisions := []*schemas.Task{task}
+	receipts := b.planFiles(p.Task.ID, "stage-receipt")
 	for _, stage := range p.Stages {
 		for _, name := range receipts {
 			if receipt := b.plans[name]; receipt.StageID == stage.ID {

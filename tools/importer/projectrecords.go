@@ -77,13 +77,15 @@ func (projectRecords) read(b *Batch, file string) error {
 	if version := take[int](record, "schemaVersion"); version > 1 {
 		return newerFormat(version)
 	}
-	base, id := b.in.contractBase(file), take[string](record, "taskId")
+	base := b.in.contractBase(file)
+	id := take[string](record, "taskId")
 	task := &schemas.Task{
 		ID: ownID(cmp.Or(id, file)), Title: cmp.Or(take[string](record, "title"), id), Lifecycle: schemas.Active,
 		Revision: max(take[int](record, "revision"), 1), Origin: describe(take[json.RawMessage](record, "origin")),
 	}
 
-	scope, progress := take[fields](record, "scope"), take[fields](record, "progress")
+	scope := take[fields](record, "scope")
+	progress := take[fields](record, "progress")
 	task.ReadPaths = b.paths(file, base, take[[]string](scope, "readPaths"))
 	for _, target := range take[[]schemas.WriteTargetInput](scope, "writeTargets") {
 		if rel, allowed := b.path(file, base, target.Path); allowed {
@@ -133,7 +135,8 @@ func (b *Batch) recordEvidence(file, base string, entry fields) schemas.Evidence
 		return schemas.Evidence{EvidenceInput: evidence, Digest: pinnedDigest(evidence.Path, take[string](entry, "digest", "contentDigest"))}
 	}
 	evidence.URL = take[string](entry, "url", "reference")
-	if evidence.Text = take[string](entry, "text", "content", "excerpt", "statement"); evidence.Text != "" {
+	evidence.Text = take[string](entry, "text", "content", "excerpt", "statement")
+	if evidence.Text != "" {
 		take[string](entry, "digest", "contentDigest")
 		evidence.Text = sentence("\n\n", evidence.Text, entry.rest())
 	}

@@ -36,7 +36,8 @@ func (b *Batch) proposeRules() {
 			// Only the latest few are compared, so that a file of like sections costs no more than another.
 			rivals := alike[key][max(len(alike[key])-32, 0):]
 			if !slices.ContainsFunc(rivals, func(first *proposal) bool { return first.absorb(next) }) {
-				proposals, alike[key] = append(proposals, next), append(alike[key], next)
+				proposals = append(proposals, next)
+				alike[key] = append(alike[key], next)
 			}
 		}
 	}
@@ -55,7 +56,8 @@ func (b *Batch) sections(file *ruleFile) []*proposal {
 	if len(file.uses) == 0 {
 		return nil
 	}
-	sections, reach := file.Sections(), file.reach()
+	sections := file.Sections()
+	reach := file.reach()
 	if len(sections) == 0 && len(file.Imports) == 0 && !file.context {
 		b.skip(file.path, "it holds no rule")
 	}
@@ -71,7 +73,9 @@ func (b *Batch) sections(file *ruleFile) []*proposal {
 		if b.in.foreign {
 			item.Origin = file.path + " of " + filepath.Base(b.in.view.Project().Root)
 		} else {
-			item.Origin, item.Sources, item.LoadedBy = ruleOrigin+file.path, []string{b.source(file, section)}, file.loaders(reach, section)
+			item.Origin = ruleOrigin + file.path
+			item.Sources = []string{b.source(file, section)}
+			item.LoadedBy = file.loaders(reach, section)
 		}
 		item.ID = stableID(hint(file.path, section), item.Origin, trail, strconv.Itoa(counts[trail]))
 		proposals = append(proposals, &proposal{item: item, file: file, lines: gists(section.Text), wanted: !file.context})
@@ -158,7 +162,9 @@ func (p *proposal) absorb(other *proposal) bool {
 	if len(short.lines) == len(long.lines) || strings.Contains(long.item.Text, short.file.path) {
 		loadedBy = slices.SortedFunc(slices.Values(schemas.Union(loadedBy, short.item.LoadedBy...)), cmp.Compare)
 	}
-	p.item.Text, p.item.LoadedBy, p.lines = long.item.Text, loadedBy, long.lines
+	p.item.Text = long.item.Text
+	p.item.LoadedBy = loadedBy
+	p.lines = long.lines
 	p.item.Sources = schemas.Union(p.item.Sources, other.item.Sources...)
 	p.wanted = p.wanted || other.wanted
 	return true

@@ -53,7 +53,8 @@ func (serverMemory) read(b *Batch, file string) error {
 		case len(bytes.TrimSpace(row)) == 0:
 		case err == nil && line.Type == "entity" && line.Name != "":
 			e := named(line.Name)
-			e.sort, e.facts = line.EntityType, append(e.facts, line.Observations...)
+			e.sort = line.EntityType
+			e.facts = append(e.facts, line.Observations...)
 		case err == nil && line.Type == "relation" && line.From != "":
 			e := named(line.From)
 			e.facts = append(e.facts, sentence(" ", line.From, line.RelationType, line.To))

@@ -37,7 +37,8 @@ func Adopt(ctx context.Context, project *store.Project, agent, name, from string
 			result.Notices = remarks(base, own, source.Task, adopted)
 		}
 		err := tx.SaveTask(adopted)
-		result.Revision, result.Notices = adopted.Revision, append(result.Notices, tx.Notices...)
+		result.Revision = adopted.Revision
+		result.Notices = append(result.Notices, tx.Notices...)
 		return err
 	})
 	for _, claim := range project.Snapshot().Team.Claims(agent) {

@@ -45,7 +45,8 @@ func Files(id string, sides record.Sides) ([]byte, Outcome) {
 	if err != nil {
 		return fail(err.Error())
 	}
-	outcome.Merged, outcome.Remarks = true, remarks(base, ours, theirs, merged)
+	outcome.Merged = true
+	outcome.Remarks = remarks(base, ours, theirs, merged)
 	return data, outcome
 }
 

@@ -19,7 +19,8 @@ func Edit(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest, t
 	if ref.Kind == schemas.KindRule {
 		limit = schemas.MaxItemBytes
 	}
-	switch text = strings.TrimSpace(string(disk.Text([]byte(text)))); {
+	text = strings.TrimSpace(string(disk.Text([]byte(text))))
+	switch {
 	case text == "":
 		return schemas.BadInput("text", "it is empty", "write the new text, or reject the record")
 	case len(text) > limit:
@@ -42,7 +43,8 @@ func Edit(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest, t
 			return tx.SaveItem(&item)
 		}
 		note := *b.note
-		if note.Text = text; note.Status == schemas.Verified {
+		note.Text = text
+		if note.Status == schemas.Verified {
 			note.Status, note.Approval = schemas.Candidate, nil
 		}
 		return tx.SaveNote(&note)

@@ -27,7 +27,9 @@ func loadNote(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	ref := schemas.Ref{Kind: note.Kind, ID: note.ID}
 	b := subject{note: note}
-	b.Queued, b.Status, b.Text = schemas.Queued{Ref: ref, Why: queue.NoteWait(s.Facts(), note)}, note.OwnStatus(), note.Text
+	b.Queued = schemas.Queued{Ref: ref, Why: queue.NoteWait(s.Facts(), note)}
+	b.Status = note.OwnStatus()
+	b.Text = note.Text
 	if card, known := s.Catalog.Card(ref); known && card.Status == schemas.Superseded {
 		b.Why, b.Status = "", schemas.Superseded
 	}
@@ -52,12 +54,14 @@ func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	return b
 }
 
-func settleNote(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
+func saveNoteVerdict(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
 	note := *b.note
 	note.Status, note.Approval = schemas.Rejected, nil
 	if approve {
 		approval.Digest = note.ContentDigest()
-		note.Status, note.Approval, note.Cites = schemas.Verified, &approval, b.pins
+		note.Status = schemas.Verified
+		note.Approval = &approval
+		note.Cites = b.pins
 	}
 	return note.Status, tx.SaveNote(&note)
 }
@@ -115,7 +119,7 @@ func Promote(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest
 		item.Paths = slices.Compact(item.Paths)
 		item.ID = tx.NewID(schemas.KindRule, item.Text)
 		rule = schemas.Ref{Kind: schemas.KindRule, ID: item.ID}
-		if _, err := settleRule(tx, ruleSubject(tx.Snapshot, item), true, newApproval(tx, by, via)); err != nil {
+		if _, err := saveRuleVerdict(tx, ruleSubject(tx.Snapshot, item), true, newApproval(tx, by, via)); err != nil {
 			return err
 		}
 		note.Status = schemas.Superseded

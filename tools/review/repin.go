@@ -51,7 +51,7 @@ func Repin(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest s
 		case len(b.pins) == 0:
 			return schemas.BadInput("cite", ref.Name()+" cites nothing", "name what it rests on with --cite")
 		case b.note.OwnStatus() == schemas.Verified:
-			_, err = settleNote(tx, b, true, newApproval(tx, by, via))
+			_, err = saveNoteVerdict(tx, b, true, newApproval(tx, by, via))
 			return err
 		}
 		note := *b.note

@@ -55,7 +55,8 @@ func TestAVerdictIsOnlyForWhatWasShown(t *testing.T) {
 			if _, err := approveAll(shown); !errors.Is(err, review.ErrChanged) {
 				t.Fatalf("got %v", err)
 			}
-			if shown = showQueue(project.Snapshot()); len(shown) != 2 {
+			shown = showQueue(project.Snapshot())
+			if len(shown) != 2 {
 				t.Fatalf("part of a refused batch was saved: %+v", shown)
 			}
 			if _, err := approveAll(shown); err != nil || len(queue.Pending(project.Snapshot().Facts())) != 0 {

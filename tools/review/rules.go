@@ -29,7 +29,8 @@ func loadRule(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 	}
 	// Rejecting it writes this item, so that every branch and clone sees that the deletion was meant.
 	b := subject{item: &schemas.Item{ID: ref.ID, Paths: pin.Paths, Text: "This rule was deleted."}}
-	b.Queued, b.Status = schemas.Queued{Ref: ref, Why: schemas.WaitDeleted}, schemas.WaitDeleted
+	b.Queued = schemas.Queued{Ref: ref, Why: schemas.WaitDeleted}
+	b.Status = schemas.WaitDeleted
 	b.Text = "Its file was deleted while a task works under it."
 	b.obstruct("its file is gone", command("reject", ref.ID)+" confirms the deletion, and "+command("restore", ref.ID)+" undoes it")
 	if last := lastApproved(s, ref); last != nil {
@@ -43,7 +44,9 @@ func loadRule(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 
 func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 	b := subject{item: item}
-	b.Ref, b.Status, b.Text = schemas.Ref{Kind: schemas.KindRule, ID: item.ID}, string(item.Standing), item.Text
+	b.Ref = schemas.Ref{Kind: schemas.KindRule, ID: item.ID}
+	b.Status = string(item.Standing)
+	b.Text = item.Text
 	b.Why = queue.RuleWait(s.Facts(), item, func() bool { return queue.PinnedRules(s.Facts())[item.ID].ID != "" })
 	if b.Why == schemas.WaitEdited {
 		if last := lastApproved(s, b.Ref); last != nil && last.Text != item.Text {
@@ -56,7 +59,8 @@ func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 	b.detail("paths", scopeOf(item.Paths))
 	var earlier []schemas.Cite
 	if item.Approval != nil {
-		if earlier = item.Approval.Sources; !slices.Equal(item.Approval.Paths, item.Paths) {
+		earlier = item.Approval.Sources
+		if !slices.Equal(item.Approval.Paths, item.Paths) {
 			b.detail("paths when approved", scopeOf(item.Approval.Paths))
 		}
 	}
@@ -109,7 +113,7 @@ func (b *subject) staysRetired() bool {
 
 func scopeOf(paths []string) string { return cmp.Or(strings.Join(paths, ", "), "the whole project") }
 
-func settleRule(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
+func saveRuleVerdict(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
 	item := *b.item
 	if !approve || b.staysRetired() {
 		item.Status = string(schemas.Deprecated)
@@ -119,7 +123,8 @@ func settleRule(tx *store.Tx, b subject, approve bool, approval schemas.Approval
 		}
 		item.LoadedBy = contract.LoadedBy(tx.Files, b.item, secrets.Marker)
 		// Each source is spelled as its pin is, so the next review finds the pin although the lines moved.
-		item.Sources, approval.Sources = slices.Clone(item.Sources), b.pins
+		item.Sources = slices.Clone(item.Sources)
+		approval.Sources = b.pins
 		pins := b.pins
 		for i, source := range item.Sources {
 			if !contract.IsURL(source) {

@@ -50,16 +50,17 @@ func Settle(ctx context.Context, p *store.Project, choices []Choice, by, via str
 			subjects[i] = b
 		}
 
-		approval, contractChanged := newApproval(tx, by, via), false
+		approval := newApproval(tx, by, via)
+		contractChanged := false
 		for i, b := range subjects {
-			settle := settleNote
+			save := saveNoteVerdict
 			switch {
 			case b.item != nil:
-				settle, contractChanged = settleRule, true
+				save, contractChanged = saveRuleVerdict, true
 			case b.task != nil:
-				settle = settleTransfer
+				save = saveTransferVerdict
 			}
-			status, err := settle(tx, b, choices[i].Approve, approval)
+			status, err := save(tx, b, choices[i].Approve, approval)
 			if err != nil {
 				return err
 			}
@@ -81,7 +82,8 @@ func (b *subject) approvable() error {
 }
 
 func newApproval(tx *store.Tx, by, via string) schemas.Approval {
-	if by = strings.TrimSpace(by); by == "" {
+	by = strings.TrimSpace(by)
+	if by == "" {
 		by = cmp.Or(tx.Repo.UserName(), os.Getenv("USER"), os.Getenv("USERNAME"), "owner")
 	}
 	by, _ = secrets.Redact(by)

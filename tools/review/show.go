@@ -124,7 +124,8 @@ func (b *subject) cite(s *store.Snapshot, c schemas.Cite, fix string) {
 			b.obstruct(refusal.Cause, fix)
 		}
 	}
-	b.Cites, b.pins = append(b.Cites, schemas.ShownCite{CiteState: state}), append(b.pins, c)
+	b.Cites = append(b.Cites, schemas.ShownCite{CiteState: state})
+	b.pins = append(b.pins, c)
 }
 
 func (b *subject) setDigest(parts ...string) {

@@ -35,13 +35,16 @@ func loadTransfer(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 		return b, err
 	}
 	t := b.task
-	if b.Why = queue.TransferWait(t); b.Why == "" {
-		b.Status, b.Text = string(cmp.Or(t.Lifecycle, schemas.Active)), t.Title
+	b.Why = queue.TransferWait(t)
+	if b.Why == "" {
+		b.Status = string(cmp.Or(t.Lifecycle, schemas.Active))
+		b.Text = t.Title
 		b.obstruct("the task has no pending transfer", "to answer its open decisions, run `cairn review`")
 		b.setDigest()
 		return b, nil
 	}
-	b.Status, b.Text = t.Transfer.Status, fmt.Sprintf("Hand this task to the role %s.", t.Transfer.To)
+	b.Status = t.Transfer.Status
+	b.Text = fmt.Sprintf("Hand this task to the role %s.", t.Transfer.To)
 	b.detail("present role", t.Role)
 	b.detail("next action", t.NextAction)
 	if _, known := task.Role(s.Settings(), t.Transfer.To); !known {
@@ -51,7 +54,7 @@ func loadTransfer(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 	return b, nil
 }
 
-func settleTransfer(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
+func saveTransferVerdict(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
 	t := task.Clone(b.task)
 	role, _ := task.Role(tx.Settings(), t.Transfer.To)
 	t.Transfer = &schemas.Transfer{To: role, Status: schemas.TransferDeclined, By: approval.By, Via: approval.Via, At: approval.At}
@@ -77,7 +80,9 @@ func loadDecision(s *store.Snapshot, taskID, id string) (subject, error) {
 		return b, schemas.BadInput("decision", fmt.Sprintf("task %s has no decision %q", taskID, id), "`cairn review` shows the open ones")
 	}
 	view, why := task.Decide(s.Facts(), b.task, &b.task.Decisions[at])
-	b.Decision, b.Status, b.Text = id, view.Status, cmp.Or(view.Question, view.Value)
+	b.Decision = id
+	b.Status = view.Status
+	b.Text = cmp.Or(view.Question, view.Value)
 	if view.Status == schemas.DecisionOpen {
 		b.Why = schemas.WaitDecision
 	}
@@ -93,7 +98,8 @@ func loadDecision(s *store.Snapshot, taskID, id string) (subject, error) {
 
 // Answer settles a task's decision with the owner's word as its source.
 func Answer(ctx context.Context, p *store.Project, taskID, decisionID, shownDigest, value, by, via string) error {
-	if value, _ = secrets.Redact(strings.TrimSpace(value)); value == "" {
+	value, _ = secrets.Redact(strings.TrimSpace(value))
+	if value == "" {
 		return schemas.BadInput("value", "the answer is empty", "say what you decided")
 	}
 	return p.Write(ctx, func(tx *store.Tx) error {

@@ -30,7 +30,8 @@ func inert(text string) string {
 }
 
 func codeSpan(text string) string {
-	text, fence := plain.Line(text), "`"
+	text = plain.Line(text)
+	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}

@@ -80,7 +80,8 @@ func Elsewhere(s *store.Snapshot) (lines []schemas.TaskLine) {
 	for _, sibling := range task.InSiblings(s.Facts()) {
 		if !sibling.AlsoHere {
 			line := schemas.TaskLine{TaskSummary: task.Summary(s.Facts(), sibling.Task), Status: string(schemas.InProgress)}
-			line.Worktree, line.Holder = sibling.Worktree, holder(s, line.ID)
+			line.Worktree = sibling.Worktree
+			line.Holder = holder(s, line.ID)
 			lines = append(lines, line)
 		}
 	}

@@ -29,7 +29,8 @@ func Line(s *store.Snapshot, t *schemas.Task) schemas.TaskLine {
 	if !t.IsActive() {
 		return line
 	}
-	line.Holder, line.Status = holder(s, t.ID), string(schemas.InProgress)
+	line.Holder = holder(s, t.ID)
+	line.Status = string(schemas.InProgress)
 	if status, outcome := gate.Glance(unclaimed{s.Facts()}, t, "").Status(); outcome != schemas.OutcomeReady {
 		line.Status = string(status)
 	}
@@ -44,7 +45,8 @@ func Report(s *store.Snapshot, t *schemas.Task, intent schemas.Intent) schemas.T
 		Requirements: t.Requirements, Completed: t.Completed, Pending: t.Pending, Risks: t.Risks,
 		Decisions: append(open, settled...), Removed: t.Removed, Files: task.Showable(s.Facts(), task.ChangedFiles(t)),
 	}
-	if report.Title = t.Title; t.IsActive() {
+	report.Title = t.Title
+	if t.IsActive() {
 		report.NextAction = t.NextAction
 	}
 	if !t.PastError {
@@ -52,7 +54,8 @@ func Report(s *store.Snapshot, t *schemas.Task, intent schemas.Intent) schemas.T
 	}
 
 	verdict := gate.Judge(unclaimed{s.Facts()}, t, gate.Request{Intent: intent})
-	report.Gate, report.Evidence = gateReport(verdict), evidence(s, verdict)
+	report.Gate = gateReport(verdict)
+	report.Evidence = evidence(s, verdict)
 	return report
 }
 
@@ -61,7 +64,7 @@ func gateReport(verdict *gate.Verdict) schemas.GateReport {
 	for i := range verdict.Reads {
 		read := &verdict.Reads[i]
 		report.Reads = append(report.Reads, schemas.Read{Path: read.Path, Need: read.Need})
-		read.Consumed = true // Each agent owes these anew, so they say nothing of the task.
+		read.Consumed = true // Each agent must read these for itself, so they are no gap of the task.
 	}
 	report.TaskStatus, report.Outcome = verdict.Status()
 	report.Gaps = verdict.Gaps()
@@ -69,7 +72,9 @@ func gateReport(verdict *gate.Verdict) schemas.GateReport {
 		report.Verification = *verdict.Verification
 	}
 	if t := verdict.Task; t.Lifecycle == schemas.Completed && t.Completion != nil {
-		report.Intent, report.Waiver, report.Waived = schemas.Complete, t.Completion.Waiver, t.Completion.Waived
+		report.Intent = schemas.Complete
+		report.Waiver = t.Completion.Waiver
+		report.Waived = t.Completion.Waived
 		report.Proof, report.Unverified = t.Completion.Proof, t.Completion.Unverified
 	}
 	return report

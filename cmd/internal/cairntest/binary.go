@@ -40,7 +40,8 @@ func Main(m *testing.M) {
 }
 
 func build(dir string) error {
-	if binary = os.Getenv(BinaryVariable); binary != "" {
+	binary = os.Getenv(BinaryVariable)
+	if binary != "" {
 		return nil
 	}
 	// The tests of permissions run it as another user.

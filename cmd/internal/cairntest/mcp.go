@@ -44,12 +44,17 @@ func (r *Repo) Start(args ...string) *Server {
 	out, outEnd, outErr := os.Pipe()
 	logs, logEnd, logErr := os.Pipe()
 	in, inErr := s.StdinPipe()
-	s.In, s.Out, s.Stdout, s.Stderr, s.Wait = in, out, outEnd, logEnd, sync.OnceValue(s.Cmd.Wait)
+	s.In = in
+	s.Out = out
+	s.Stdout = outEnd
+	s.Stderr = logEnd
+	s.Wait = sync.OnceValue(s.Cmd.Wait)
 	if err := errors.Join(outErr, logErr, inErr, s.Start(), outEnd.Close(), logEnd.Close()); err != nil {
 		r.T.Fatal(err)
 	}
 
-	url, logged := make(chan string, 1), make(chan string, 1)
+	url := make(chan string, 1)
+	logged := make(chan string, 1)
 	go func() {
 		var log strings.Builder
 		for lines := bufio.NewScanner(logs); lines.Scan(); {
@@ -70,7 +75,8 @@ func (r *Repo) Start(args ...string) *Server {
 		_ = errors.Join(out.Close(), logs.Close())
 	})
 	if len(args) > 0 && args[0] == "--http" {
-		if s.URL = <-url; s.URL == "" {
+		s.URL = <-url
+		if s.URL == "" {
 			r.T.Fatalf("the server did not start:\n%s", s.Log())
 		}
 	}

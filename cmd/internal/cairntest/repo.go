@@ -30,7 +30,9 @@ func (r *Repo) Run(stdin string, args ...string) Result {
 	r.T.Helper()
 	var stdout, stderr bytes.Buffer
 	command := r.Command(binary, args...)
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewBufferString(stdin), &stdout, &stderr
+	command.Stdin = bytes.NewBufferString(stdin)
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	if err := command.Run(); command.ProcessState == nil {
 		r.T.Fatal(err)
 	}

@@ -27,7 +27,8 @@ func adoptCommand(a *app) *cobra.Command {
 }
 
 func adoptText(result schemas.AdoptResult) string {
-	id, worktree := plain.Line(result.TaskID), plain.Line(result.Worktree)
+	id := plain.Line(result.TaskID)
+	worktree := plain.Line(result.Worktree)
 	text := fmt.Sprintf("Adopted %s from %s, at revision %d. The code of that worktree was not copied.\n", id, worktree, result.Revision)
 	if result.Status == schemas.NoChange {
 		text = fmt.Sprintf("%s already holds all that %s has of it.\n", id, worktree)

@@ -23,7 +23,8 @@ type app struct {
 func (a *app) project() (*store.Project, error) { return a.open("") }
 
 func (a *app) open(named string) (*store.Project, error) {
-	find, start := store.Named, cmp.Or(named, a.dir)
+	find := store.Named
+	start := cmp.Or(named, a.dir)
 	if start == "" {
 		find, start = store.Find, "."
 	}

@@ -34,7 +34,9 @@ func editText(text string) (string, error) {
 		argv = strings.Fields(cmp.Or(chosen, "notepad"))
 	}
 	editor := exec.Command(argv[0], append(argv[1:], file)...)
-	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	editor.Stdin = os.Stdin
+	editor.Stdout = os.Stdout
+	editor.Stderr = os.Stderr
 	if err := editor.Run(); err != nil {
 		return "", fmt.Errorf("the editor failed (%w), so nothing was changed. Fix: set VISUAL or EDITOR", err)
 	}

@@ -34,7 +34,8 @@ func hookCommand(a *app) *cobra.Command {
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true}, // A newer Cairn may have written the config.
 		Run: func(command *cobra.Command, args []string) {
-			options.Event, options.Agent = strings.Join(args, " "), a.session().Agent
+			options.Event = strings.Join(args, " ")
+			options.Agent = a.session().Agent
 			runHook(command.Context(), options)
 		},
 	}

@@ -59,7 +59,8 @@ func readImport(project *store.Project, target string) (*importer.Batch, error) 
 
 func importText(report schemas.ImportReport) string {
 	var text strings.Builder
-	byFile, proposed := map[string][]schemas.ImportedRecord{}, 0
+	byFile := map[string][]schemas.ImportedRecord{}
+	proposed := 0
 	var files, kept, inForce []string
 	for _, record := range report.Records {
 		if byFile[record.From] == nil {
@@ -116,7 +117,8 @@ func tally(records []schemas.ImportedRecord) string {
 	counts := map[group]int{}
 	for _, record := range records {
 		key := group{record.Kind, record.Outcome}
-		if counts[key]++; counts[key] == 1 {
+		counts[key]++
+		if counts[key] == 1 {
 			order = append(order, key)
 		}
 	}

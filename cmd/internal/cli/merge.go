@@ -29,7 +29,7 @@ func mergeCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			switch len(args) {
 			case 0:
-				return a.settleConflicts(command.Context())
+				return a.resolveConflicts(command.Context())
 			case 3, 4:
 				return mergeDriver(args[0], args[1], args[2], strings.Join(args[3:], ""))
 			}
@@ -38,7 +38,7 @@ func mergeCommand(a *app) *cobra.Command {
 	}
 }
 
-func (a *app) settleConflicts(ctx context.Context) error {
+func (a *app) resolveConflicts(ctx context.Context) error {
 	project, err := a.project()
 	if err != nil {
 		return err
@@ -70,7 +70,8 @@ func mergeDriver(base, ours, theirs, path string) error {
 	}
 	path = cmp.Or(path, ours)
 	data, outcome := merging.Files(strings.TrimSuffix(filepath.Base(path), schemas.KindTask.Ext()), sides)
-	if outcome.Path = path; len(outcome.Remarks) > 0 {
+	outcome.Path = path
+	if len(outcome.Remarks) > 0 {
 		fmt.Fprintln(os.Stderr, "cairn:", outcome)
 	}
 	if outcome.Merged {

@@ -84,7 +84,8 @@ func (f runFlags) node(root string) *matrix.Node {
 				glob = path.Join(check.Dir, filepath.ToSlash(glob))
 			}
 			glob, _ = paths.Relative(root, glob) // One that leads outside is refused when the files are selected.
-			if globs[i] = glob; strings.HasPrefix(given, "!") {
+			globs[i] = glob
+			if strings.HasPrefix(given, "!") {
 				globs[i] = "!" + glob
 			}
 		}

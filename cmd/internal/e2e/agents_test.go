@@ -25,7 +25,8 @@ func claude(t *testing.T, repo *cairntest.Repo, script []cairntest.Step) *model 
 }
 
 func codex(t *testing.T, repo *cairntest.Repo, script []cairntest.Step) *model {
-	m, u := startModel(t, script), newUser(t, "MODEL_KEY=unused")
+	m := startModel(t, script)
+	u := newUser(t, "MODEL_KEY=unused")
 	home := storetest.Repo{T: t, Dir: u.home}
 	home.Write(".codex/config.toml", fmt.Sprintf(`model_provider = "local"
 check_for_update_on_startup = false
@@ -53,7 +54,8 @@ metrics_exporter = "none"
 var transports = map[string]func(*cairntest.Repo){
 	"stdio": func(repo *cairntest.Repo) { repo.Cairn("init", "--client", "claude", "--client", "codex") },
 	"http": func(repo *cairntest.Repo) {
-		url, bearer := repo.ServeHTTP().URL, "Bearer "+cairntest.Token
+		url := repo.ServeHTTP().URL
+		bearer := "Bearer " + cairntest.Token
 		repo.Write(".mcp.json", fmt.Sprintf(`{"mcpServers":{"cairn":{"type":"http","url":%q,"headers":{"Authorization":%q}}}}`, url, bearer))
 		repo.Write(".codex/config.toml", fmt.Sprintf("[mcp_servers.cairn]\nurl = %q\nhttp_headers = { Authorization = %q }\n", url, bearer))
 	},

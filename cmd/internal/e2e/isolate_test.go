@@ -49,7 +49,9 @@ func rerunIsolated() error {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
 	suite := exec.Command("/proc/self/exe", os.Args[1:]...)
-	suite.Env, suite.Stdout, suite.Stderr = append(os.Environ(), isolatedVariable+"=1"), os.Stdout, os.Stderr
+	suite.Env = append(os.Environ(), isolatedVariable+"=1")
+	suite.Stdout = os.Stdout
+	suite.Stderr = os.Stderr
 	suite.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
 	if os.Getuid() != 0 {
 		suite.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
@@ -105,7 +107,9 @@ func (u user) run(dir, program string, args ...string) string {
 	ctx, cancel := context.WithTimeout(u.t.Context(), clientWait)
 	defer cancel()
 	command := exec.CommandContext(ctx, filepath.Join(os.Getenv(clientsVariable), "node_modules", program), args...)
-	command.Dir, command.Env, command.WaitDelay = dir, u.env, time.Second
+	command.Dir = dir
+	command.Env = u.env
+	command.WaitDelay = time.Second
 	out, err := command.CombinedOutput()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		u.t.Fatalf("%s %v: %v\n%s", program, args, err, out)

@@ -56,7 +56,8 @@ func (m *model) speak(turn func(request []byte) []string) http.HandlerFunc {
 }
 
 func (m *model) next(request []byte, results []string) (cairntest.Step, bool) {
-	m.opening, m.results = cmp.Or(m.opening, string(request)), results
+	m.opening = cmp.Or(m.opening, string(request))
+	m.results = results
 	if len(results) >= len(m.script) {
 		return cairntest.Step{}, false
 	}
@@ -96,11 +97,14 @@ func (m *model) anthropicTurn(request []byte) []string {
 		}
 	}
 
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Finished."}`, "end_turn"
+	block := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":"Finished."}`
+	stop := "end_turn"
 	if len(conversation.Tools) > 0 { // The others are the client's own errands.
 		if step, more := m.next(request, results); more {
 			block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":"mcp__cairn__%s","input":{}}`, len(results), step.Tool)
-			delta, stop = `{"type":"input_json_delta","partial_json":`+strconv.Quote(step.Input)+`}`, "tool_use"
+			delta = `{"type":"input_json_delta","partial_json":` + strconv.Quote(step.Input) + `}`
+			stop = "tool_use"
 		}
 	}
 	return []string{

@@ -61,7 +61,8 @@ func readEvent(input io.Reader) (e event, err error) {
 		return e, err
 	}
 	// PowerShell may put a byte order mark in front.
-	if data = disk.Text(data); len(strings.TrimSpace(string(data))) > 0 {
+	data = disk.Text(data)
+	if len(strings.TrimSpace(string(data))) > 0 {
 		err = json.Unmarshal(data, &e)
 	}
 	return e, err

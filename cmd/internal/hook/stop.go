@@ -70,7 +70,8 @@ func (c call) reminder(ctx context.Context, project *store.Project) (string, err
 // with strays, of those that changed during the conversation and that no other active task means to write.
 func changedFiles(s *store.Snapshot, t *schemas.Task, visit conversation.Visit, strays bool) []string {
 	changed := task.MovedFiles(s.Facts(), t)
-	project, own := s.Project(), t.WritePaths()
+	project := s.Project()
+	own := t.WritePaths()
 	var others []string
 	for _, other := range s.Catalog.ActiveTasks() {
 		others = append(others, other.WritePaths()...)

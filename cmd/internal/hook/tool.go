@@ -72,13 +72,15 @@ func AfterCommand(ctx context.Context, project *store.Project, tool string, argu
 
 // noteTask records the task of a tool call against the conversation that made it.
 func (c call) noteTask(ctx context.Context, project *store.Project) error {
-	tool, input := taskTool(c.ToolName), readMessage(c.ToolInput)
+	tool := taskTool(c.ToolName)
+	input := readMessage(c.ToolInput)
 	result := readMessage(slices.Concat(c.ToolResponse, c.ToolOutput, c.ResultJSON)) // A client sends one of them.
 	if c.conversation() == "" || result.IsError || given(result.Error) || given(input.Record) {
 		return nil
 	}
 	// A task that brief offers unasked may be a forgotten one.
-	id, s := input.TaskID, project.Snapshot()
+	id := input.TaskID
+	s := project.Snapshot()
 	if tool != "brief" {
 		id = cmp.Or(result.TaskID, id)
 		if id == "" {

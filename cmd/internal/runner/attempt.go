@@ -149,7 +149,8 @@ func (a *attempt) disturbed() []string {
 }
 
 func (a *attempt) warn(warning string) {
-	if warning, _ = secrets.Redact(warning); !slices.Contains(a.warnings, warning) {
+	warning, _ = secrets.Redact(warning)
+	if !slices.Contains(a.warnings, warning) {
 		a.warnings = append(a.warnings, warning)
 	}
 }

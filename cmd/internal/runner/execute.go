@@ -49,7 +49,9 @@ func (a *attempt) execute(ctx context.Context) (o schemas.Observation, transcrip
 	}
 
 	o = a.identity
-	o.At, o.DurationMs, o.ExitCode = time.Now().UTC(), time.Since(began).Milliseconds(), end.ExitCode
+	o.At = time.Now().UTC()
+	o.DurationMs = time.Since(began).Milliseconds()
+	o.ExitCode = end.ExitCode
 	clean := func(text string) string { return a.places.hide(redact(text)) }
 	if a.node.Open {
 		var dropped int64
@@ -61,7 +63,10 @@ func (a *attempt) execute(ctx context.Context) (o schemas.Observation, transcrip
 		o.Result = a.storable(output.result(), redact)
 	}
 	if why, ok := errors.AsType[*unavailable](err); ok {
-		o.Outcome, o.Reason, o.Detail, o.ExitCode = schemas.Unavailable, why.reason, why.detail, -1
+		o.Outcome = schemas.Unavailable
+		o.Reason = why.reason
+		o.Detail = why.detail
+		o.ExitCode = -1
 	} else {
 		matrix.Conclude(&o, a.node.Case, output.found)
 	}
@@ -70,7 +75,8 @@ func (a *attempt) execute(ctx context.Context) (o schemas.Observation, transcrip
 	}
 	argv := append([]string(nil), a.node.Run...)
 	secrets.RedactFields(&argv)
-	o.Command, o.Detail = clean(matrix.CommandLine(argv)), clean(o.Detail)
+	o.Command = clean(matrix.CommandLine(argv))
+	o.Detail = clean(o.Detail)
 	return o, transcript
 }
 

@@ -42,7 +42,8 @@ func (t *tail) add(chunk []byte) {
 // end gives the last bytes after clean has seen them, and how many went before those.
 func (t *tail) end(limit int, clean func(string) string) (text string, dropped int64) {
 	seen := t.data[max(len(t.data)-2*limit, 0):]
-	text, dropped = clean(string(seen)), t.total-int64(len(seen))
+	text = clean(string(seen))
+	dropped = t.total - int64(len(seen))
 	if len(text) <= limit && dropped == 0 {
 		return text, 0
 	}

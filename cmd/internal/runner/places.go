@@ -21,7 +21,8 @@ type places struct{ project, home string }
 
 func placesOf(root string) places {
 	home, _ := os.UserHomeDir()
-	if home = filepath.Clean(home); filepath.Dir(home) == home {
+	home = filepath.Clean(home)
+	if filepath.Dir(home) == home {
 		home = ""
 	}
 	return places{project: root, home: home}

@@ -86,7 +86,8 @@ func (p *Progress) excerpt(result schemas.RunResult) string {
 	if strings.TrimSpace(result.Output) == "" {
 		return ""
 	}
-	lines, shown := strings.Split(strings.Trim(result.Output, "\n"), "\n"), linesWhenUnmet
+	lines := strings.Split(strings.Trim(result.Output, "\n"), "\n")
+	shown := linesWhenUnmet
 	switch {
 	case p.Verbose:
 		shown = len(lines)

@@ -25,7 +25,8 @@ func (q *queue) next() *matrix.Node {
 		return nil
 	}
 	node := q.waiting[at]
-	q.waiting, q.running = slices.Delete(q.waiting, at, at+1), append(q.running, node)
+	q.waiting = slices.Delete(q.waiting, at, at+1)
+	q.running = append(q.running, node)
 	q.free--
 	return node
 }

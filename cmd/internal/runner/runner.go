@@ -137,10 +137,12 @@ func (a *attempt) run(ctx context.Context, why string) schemas.RunResult {
 		return schemas.RunResult{Observation: o, Why: why}
 	}
 
-	if o.Disturbed = a.disturbed(); len(o.Disturbed) > 0 {
+	o.Disturbed = a.disturbed()
+	if len(o.Disturbed) > 0 {
 		a.warn("this run proves nothing and will not be replayed: " + matrix.Disturbance(o))
 	}
-	if o.Outputs = a.outputsDigest(); o.Outputs == "" && len(a.node.Outputs) > 0 && o.Met {
+	o.Outputs = a.outputsDigest()
+	if o.Outputs == "" && len(a.node.Outputs) > 0 && o.Met {
 		a.warn("it will not be replayed, since a declared output is missing")
 	}
 	if !utf8.ValidString(o.Output+o.Stderr) || a.executableDigest() != o.Runtime.Executable {

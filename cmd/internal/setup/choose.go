@@ -68,7 +68,8 @@ func onPath(program string) bool {
 
 // needsImport reports whether a client would miss AGENTS.md without this piece.
 func (p *plan) needsImport(it piece) bool {
-	file, entry := p.open(it.file), p.open(managed.EntryFile)
+	file := p.open(it.file)
+	entry := p.open(managed.EntryFile)
 	switch {
 	case file.err != nil:
 		return true // so that it is reported

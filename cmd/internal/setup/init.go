@@ -125,9 +125,11 @@ func (p *plan) share(tx *store.Tx, before schemas.Setup) error {
 }
 
 func (p *plan) saveProject(tx *store.Tx) error {
-	project, action := tx.Setup().Project, actionCreate
+	project := tx.Setup().Project
+	action := actionCreate
 	if project != nil {
-		if action = actionUpdate; project.Managed[managed.EntryFile] == p.region {
+		action = actionUpdate
+		if project.Managed[managed.EntryFile] == p.region {
 			return nil
 		}
 	}

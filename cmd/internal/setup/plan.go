@@ -98,7 +98,8 @@ func (p *plan) add(it piece) {
 		p.report.note(it.file, "it has its own set-up of Cairn's "+it.kind+", which stays as it is")
 	default:
 		before := file.Text
-		if file.Text, err = it.put(before, &record.Layout); file.Text != before {
+		file.Text, err = it.put(before, &record.Layout)
+		if file.Text != before {
 			p.claim(it, file)
 		}
 	}
@@ -136,7 +137,8 @@ func (p *plan) drop(pieces []piece) {
 		}
 		if err == nil {
 			before := file.Text
-			if file.Text, err = it.remove(before, &record.Layout); file.Text != before {
+			file.Text, err = it.remove(before, &record.Layout)
+			if file.Text != before {
 				file.touch(it.kind)
 			}
 		}
@@ -166,7 +168,8 @@ func (p *plan) apply() error {
 		action, write := actionUpdate, file.Save
 		switch {
 		case file.delete:
-			action, write = actionDelete, func() error { return p.deleteFile(file) }
+			action = actionDelete
+			write = func() error { return p.deleteFile(file) }
 		case !file.Exists:
 			action = actionCreate
 		}

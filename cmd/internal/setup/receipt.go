@@ -82,7 +82,8 @@ func (p *plan) assumeReceipt() {
 			continue
 		}
 		record := p.receipt.file(it.file)
-		record.Created, record.Pieces[it.name] = true, it.digest()
+		record.Created = true
+		record.Pieces[it.name] = it.digest()
 		if value, ok := it.content.(jsonValue); ok {
 			record.Assume(value.slot)
 		}

@@ -19,7 +19,8 @@ type UninstallOptions struct {
 // Uninstall takes out what Init added, and nothing that a person has edited since.
 func Uninstall(ctx context.Context, project *store.Project, options UninstallOptions) (*Report, error) {
 	report := &Report{DryRun: options.DryRun}
-	hadFolder, keepFolder := project.Snapshot().Setup().HasFolder, true
+	hadFolder := project.Snapshot().Setup().HasFolder
+	keepFolder := true
 	err := underLock(ctx, project, report, func(tx *store.Tx, p *plan) error {
 		p.drop(allPieces())
 		if err := p.apply(); err != nil {
@@ -33,7 +34,8 @@ func Uninstall(ctx context.Context, project *store.Project, options UninstallOpt
 			return nil // The receipt stays, for the run that finishes the job.
 		}
 		withdrawn := p.withdrawProposals(tx)
-		if keepFolder = !options.Purge && tx.HoldsMoreThan(withdrawn); keepFolder {
+		keepFolder = !options.Purge && tx.HoldsMoreThan(withdrawn)
+		if keepFolder {
 			return p.keepRecords(tx)
 		}
 		return nil
@@ -58,7 +60,8 @@ func (p *plan) withdrawProposals(tx *store.Tx) (paths []string) {
 		if item == nil || item.Standing != schemas.Proposed || item.Digest != p.receipt.Proposals[id] {
 			continue
 		}
-		ref, path := schemas.Ref{Kind: schemas.KindRule, ID: id}, schemas.KindRule.Path(id)
+		ref := schemas.Ref{Kind: schemas.KindRule, ID: id}
+		path := schemas.KindRule.Path(id)
 		if p.report.do(actionDelete, path, "proposed, never approved", func() error { return tx.Delete(ref) }) == nil {
 			paths = append(paths, path)
 		}

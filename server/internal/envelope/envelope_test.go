@@ -30,7 +30,8 @@ func TestTheEnvelopeAgreesWithHowTheMessageWasMade(t *testing.T) {
 		}
 		// The middle of an oversize message is lost.
 		start, end, _ := strings.Cut(string(message), `"arguments"`)
-		if e = OfOversize([]byte(start), []byte(end)); string(e.ID) != id || e.Method != "tools/call" || e.Fault() == nil {
+		e = OfOversize([]byte(start), []byte(end))
+		if string(e.ID) != id || e.Method != "tools/call" || e.Fault() == nil {
 			t.Fatalf("%s cut: id %s, method %q, fault %v", message, e.ID, e.Method, e.Fault())
 		}
 	})

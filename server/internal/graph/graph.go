@@ -104,10 +104,12 @@ func (l *layout) place(id string) *slot {
 	s := &slot{node: l.nodes[id]}
 	for _, after := range s.node.After {
 		if dependency := l.place(after); dependency != nil {
-			s.before, s.column = append(s.before, dependency), max(s.column, dependency.column+1)
+			s.before = append(s.before, dependency)
+			s.column = max(s.column, dependency.column+1)
 		}
 	}
-	l.slots[id], l.placed = s, append(l.placed, s)
+	l.slots[id] = s
+	l.placed = append(l.placed, s)
 	return s
 }
 
@@ -170,7 +172,8 @@ func path(route []*slot) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "M%d %d", route[0].x()+boxWidth, route[0].y()+boxHeight/2)
 	for i, to := range route[1:] {
-		middle, y := to.x()-columnGap/2, to.y()+boxHeight/2
+		middle := to.x() - columnGap/2
+		y := to.y() + boxHeight/2
 		fmt.Fprintf(&out, "C%d %d %d %d %d %d", middle, route[i].y()+boxHeight/2, middle-6, y, to.x()-6, y)
 		if to.node == nil {
 			fmt.Fprintf(&out, "H%d", to.x()+boxWidth)
@@ -184,7 +187,8 @@ func label(title string) string {
 	title = strings.Join(strings.Fields(title), " ")
 	used := 0
 	for at, r := range title {
-		if used += 2; r < 0x1100 && !unicode.IsUpper(r) {
+		used += 2
+		if r < 0x1100 && !unicode.IsUpper(r) {
 			used--
 		}
 		if used > labelColumns+1 {

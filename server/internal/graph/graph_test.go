@@ -12,17 +12,20 @@ import (
 func TestEachTaskHasItsOwnPlaceAfterItsDependencies(t *testing.T) {
 	seeded.Check(t, 300, func(t *rapid.T) {
 		nodes := make([]Node, rapid.IntRange(1, 12).Draw(t, "nodes"))
-		cyclic, edges := rapid.Bool().Draw(t, "cyclic"), 0
+		cyclic := rapid.Bool().Draw(t, "cyclic")
+		edges := 0
 		for i := range nodes {
 			nodes[i].ID = fmt.Sprint(i)
 			for _, other := range rapid.SliceOfN(rapid.IntRange(0, len(nodes)), 0, 4).Draw(t, "after") {
 				if cyclic || other < i {
-					nodes[i].After, edges = append(nodes[i].After, fmt.Sprint(other)), edges+1
+					nodes[i].After = append(nodes[i].After, fmt.Sprint(other))
+					edges = edges + 1
 				}
 			}
 		}
 		d := Draw(nodes)
-		places, left := map[[2]int]bool{}, map[string]int{}
+		places := map[[2]int]bool{}
+		left := map[string]int{}
 		for _, box := range d.Boxes {
 			places[[2]int{box.X, box.Y}], left[box.ID] = true, box.X
 			if box.X < 0 || box.X+boxWidth > d.Width || box.Y+boxHeight > d.Height {

@@ -49,7 +49,8 @@ func (s *session) ListRoots(ctx context.Context, _ mcp.ListRootsRequest) (*mcp.L
 
 // ask sends the client a request from inside one of its own.
 func ask[Result any](ctx context.Context, s *session, method mcp.MCPMethod, params any) (*Result, error) {
-	id, answered := s.lastID.Add(1), make(chan []byte, 1)
+	id := s.lastID.Add(1)
+	answered := make(chan []byte, 1)
 	key := strconv.FormatInt(id, 10)
 	s.pending.Store(key, answered)
 	defer s.pending.Delete(key)

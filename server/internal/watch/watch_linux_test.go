@@ -62,7 +62,8 @@ func contents(root string) map[string]string {
 // A copy that follows Drain, as the store's index does, must equal the disk whatever is done to the folders.
 func TestAFollowerNeverFallsBehind(t *testing.T) {
 	w, root := watching(t)
-	known, step := contents(root), 0
+	known := contents(root)
+	step := 0
 	seeded.Check(t, 200, func(t *rapid.T) {
 		for range rapid.IntRange(1, 4).Draw(t, "changes") {
 			step++
@@ -85,7 +86,8 @@ func TestAFollowerNeverFallsBehind(t *testing.T) {
 			known = maps.Clone(now)
 		}
 		for _, path := range changed {
-			if delete(known, path); now[path] != "" {
+			delete(known, path)
+			if now[path] != "" {
 				known[path] = now[path]
 			}
 		}

@@ -4,7 +4,7 @@ import { cards, justMoved, keepUp, main, open, refresh } from "./view.js";
 
 const byId = (id) => document.getElementById(id);
 const boxes = () => [...main.querySelectorAll("[form=bulk]")];
-let pulse = null;
+let summary = null;
 
 let toastTimer;
 function say(text, failed) {
@@ -18,7 +18,7 @@ function showFrame() {
   for (const link of document.querySelectorAll(".rail nav a")) {
     link.ariaCurrent = link.pathname === main.dataset.section ? "page" : null;
   }
-  document.title = (pulse?.waiting ? `(${pulse.waiting}) ` : "") + `${main.dataset.title} · ${pulse?.project ?? "Cairn"}`;
+  document.title = (summary?.waiting ? `(${summary.waiting}) ` : "") + `${main.dataset.title} · ${summary?.project ?? "Cairn"}`;
   const all = byId("select-all");
   if (!all) return;
   const count = boxes().filter((box) => box.checked).length;
@@ -31,11 +31,11 @@ function showPulse(next) {
   const state = next ? "Live" : "Offline";
   if (byId("link").textContent !== state) Object.assign(byId("link"), { textContent: state, className: next ? "good" : "bad" });
   if (!next) return;
-  pulse = next;
-  byId("project").textContent = pulse.project;
-  byId("head").textContent = pulse.head;
-  Object.assign(byId("waiting-count"), { textContent: pulse.waiting.toLocaleString("en"), hidden: pulse.waiting === 0 });
-  Object.assign(byId("health-mark"), { className: `dot ${pulse.tone}`, hidden: !["warn", "bad"].includes(pulse.tone) });
+  summary = next;
+  byId("project").textContent = summary.project;
+  byId("head").textContent = summary.head;
+  Object.assign(byId("waiting-count"), { textContent: summary.waiting.toLocaleString("en"), hidden: summary.waiting === 0 });
+  Object.assign(byId("health-mark"), { className: `dot ${summary.tone}`, hidden: !["warn", "bad"].includes(summary.tone) });
   showFrame();
   keepUp();
 }

@@ -10,17 +10,17 @@ export function send(url, options) {
   return fetch(url, { ...options, headers: { Authorization: `Bearer ${localStorage.getItem("token")}` } });
 }
 
-// follow hands each pulse to onPulse, and null while there is no connection.
+// follow hands each summary to onSummary, and null while there is no connection.
 // A hidden tab lets go, since a browser allows only six connections to one server.
-export function follow(onPulse) {
+export function follow(onSummary) {
   let stream;
   async function listen() {
     stream?.abort();
     const { signal } = (stream = new AbortController());
     while (!document.hidden && !signal.aborted) {
-      await read(signal, onPulse).catch(() => {});
+      await read(signal, onSummary).catch(() => {});
       if (signal.aborted) return;
-      onPulse(null);
+      onSummary(null);
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   }
@@ -28,7 +28,7 @@ export function follow(onPulse) {
   listen();
 }
 
-async function read(signal, onPulse) {
+async function read(signal, onSummary) {
   const response = await send("/events", { signal });
   if (!response.ok) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -36,6 +36,6 @@ async function read(signal, onPulse) {
   for (let chunk; !(chunk = await reader.read()).done; ) {
     const events = (rest + chunk.value).split("\n\n");
     rest = events.pop();
-    if (events.length > 0) onPulse(JSON.parse(events.at(-1).slice("data: ".length)));
+    if (events.length > 0) onSummary(JSON.parse(events.at(-1).slice("data: ".length)));
   }
 }

@@ -60,7 +60,8 @@ func (j *Judge) Pin(files Files, text string) (schemas.Cite, error) {
 		return schemas.Cite{}, errors.New("it names no file")
 	}
 	var denied string
-	if r.Path, denied = files.Clean(r.Path); denied != "" {
+	r.Path, denied = files.Clean(r.Path)
+	if denied != "" {
 		return schemas.Cite{}, errors.New("the file is " + denied)
 	}
 	state := files.File(r.Path)
@@ -139,9 +140,11 @@ func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string)
 
 // follow finds the cite's file, under its present name, and the text in it.
 func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref, finding) {
-	path, state := r.Path, files.File(r.Path)
+	path := r.Path
+	state := files.File(r.Path)
 	for hops := 0; !state.Exists && state.Denied == ""; hops++ {
-		if path = files.Renamed(path, c.Commit); path == "" || hops == maxRenames {
+		path = files.Renamed(path, c.Commit)
+		if path == "" || hops == maxRenames {
 			return r, finding{reason: "the file is gone"}
 		}
 		state = files.File(path)
@@ -149,7 +152,8 @@ func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref,
 	if state.Denied != "" {
 		return r, finding{reason: "the file is " + state.Denied}
 	}
-	if r.Path = path; state.Dir && c.Digest == FolderDigest {
+	r.Path = path
+	if state.Dir && c.Digest == FolderDigest {
 		return r, finding{}
 	}
 	asked := question{version{path, state.Digest}, c}

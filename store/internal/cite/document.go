@@ -96,7 +96,8 @@ func (d *document) prefixSums() []uint64 {
 
 // hash is the rolling hash of the part of a span that the file has.
 func (d *document) hash(start, end int) uint32 {
-	start, end = max(start, 0), min(end, len(d.lines))
+	start = max(start, 0)
+	end = min(end, len(d.lines))
 	sums := d.sums()
 	return uint32((sums[end] - sums[start]*power(end-start)) >> 32)
 }
@@ -107,7 +108,8 @@ func (d *document) find(hash uint32, lines int) []int {
 		return nil
 	}
 	var starts []int
-	sums, shift := d.sums(), power(lines)
+	sums := d.sums()
+	shift := power(lines)
 	for start := range len(d.lines) - lines + 1 {
 		if uint32((sums[start+lines]-sums[start]*shift)>>32) == hash {
 			starts = append(starts, start)

@@ -76,7 +76,8 @@ func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
 	length := cmp.Or(c.Lines, r.Last-r.First+1)
 	a, anchored := parseAnchor(c.Anchor)
 	if !anchored { // Someone removed it, so the text can be found only where it was.
-		if was = d.clip(was); d.digest("", was) == c.Digest {
+		was = d.clip(was)
+		if d.digest("", was) == c.Digest {
 			return finding{spans: []span{was}}
 		}
 		return finding{spans: []span{was}, reason: "the cited lines changed or moved"}
@@ -120,7 +121,8 @@ func (a anchor) whatBecame(d *document, was span) span {
 		return slices.MinFunc(starts, func(x, y int) int { return distance(x, to) - distance(y, to) }), true
 	}
 	start, hasStart := nearest(a.before, was.Start-a.before.lines)
-	if start += a.before.lines; !hasStart {
+	start += a.before.lines
+	if !hasStart {
 		start = was.Start
 	}
 	end, hasEnd := nearest(a.after, start+length)

@@ -76,7 +76,8 @@ func (b *Book) Change(ctx context.Context, request Request) (Outcome, error) {
 			return Outcome{}, fmt.Errorf("cannot save the claim: %s", disk.Cause(err))
 		}
 		outcome.Doubt = row.doubt
-		if outcome.Released = row.Released; !row.Released {
+		outcome.Released = row.Released
+		if !row.Released {
 			outcome.Claim = b.describe(request.TaskID, row, request.Agent.ID)
 		}
 		return outcome, nil
@@ -87,7 +88,8 @@ func (b *Book) Change(ctx context.Context, request Request) (Outcome, error) {
 // decide gives the row to write, or nil and the final answer.
 func (b *Book) decide(v view, request Request) (*lease, Outcome, error) {
 	now := b.Now()
-	own, held := v.local(request.TaskID, now), v.current(request.TaskID, now)
+	own := v.local(request.TaskID, now)
+	held := v.current(request.TaskID, now)
 	if held == nil {
 		lapsed := own != nil && !own.Released && now.Sub(own.Ends) < memory && b.relationTo(own, request.Agent.ID) == holder
 		switch {
@@ -120,7 +122,10 @@ func (b *Book) decide(v view, request Request) (*lease, Outcome, error) {
 	case request.Action == "" && standing >= unnamedCaller:
 		renewed := *held
 		renewed.Length = cmp.Or(request.Length, held.Length)
-		renewed.Renewed, renewed.Ends, renewed.Branch, renewed.doubt = now, now.Add(renewed.Length), b.Worktree.Branch, ""
+		renewed.Renewed = now
+		renewed.Ends = now.Add(renewed.Length)
+		renewed.Branch = b.Worktree.Branch
+		renewed.doubt = ""
 		return &renewed, Outcome{}, nil
 	case request.Action == "":
 		return nil, Outcome{Claim: b.describe(request.TaskID, held, request.Agent.ID)}, nil
@@ -129,7 +134,8 @@ func (b *Book) decide(v view, request Request) (*lease, Outcome, error) {
 }
 
 func (b *Book) grant(request Request, previous *lease, usual time.Duration) *lease {
-	now, length := b.Now(), cmp.Or(request.Length, usual, schemas.DefaultLease)
+	now := b.Now()
+	length := cmp.Or(request.Length, usual, schemas.DefaultLease)
 	row := &lease{
 		Token: rand.Text(), WorktreeID: b.Worktree.ID, AgentID: request.Agent.ID,
 		Holder:   plain.Cut(plain.Line(request.Agent.Label), maxLabel/2) + " in " + plain.Cut(plain.Line(b.Worktree.Name), maxLabel/3),
@@ -143,7 +149,9 @@ func (b *Book) grant(request Request, previous *lease, usual time.Duration) *lea
 
 func released(l *lease, now time.Time) *lease {
 	row := *l
-	row.Released, row.Renewed, row.doubt = true, now, ""
+	row.Released = true
+	row.Renewed = now
+	row.doubt = ""
 	return &row
 }
 
@@ -170,7 +178,8 @@ func readOnly(err error) bool {
 
 // save writes the row to the shared table, or to the private one when that cannot be written.
 func (b *Book) save(v view, taskID string, row *lease, locked bool) error {
-	now, err := b.Now(), fs.ErrPermission
+	now := b.Now()
+	err := fs.ErrPermission
 	if locked {
 		kept := row
 		// A release that Redis missed stays as a row, by which the clone knows its mirror for a dead one.

@@ -61,7 +61,8 @@ func later(book *Book, by time.Duration) { book.Now = func() time.Time { return 
 
 func TestACommandLineClaimIsTheWorktrees(t *testing.T) {
 	shared := t.TempDir()
-	here, there := worktree(t, shared, "here"), worktree(t, shared, "there")
+	here := worktree(t, shared, "here")
+	there := worktree(t, shared, "there")
 	first := do(t, here, shell, schemas.ClaimTake).Claim
 	expect(t, refused(t, here, shell, schemas.ClaimTake).Mine, "a second taker is told that it may be the first")
 	expect(t, !refused(t, there, shell, schemas.ClaimRelease).Here, "another worktree cannot release it")
@@ -88,7 +89,8 @@ func TestTwoConnectionsAreTwoAgentsUntilOneEnds(t *testing.T) {
 
 func TestExpiryAndTakeover(t *testing.T) {
 	shared := t.TempDir()
-	here, there := worktree(t, shared, "here"), worktree(t, shared, "there")
+	here := worktree(t, shared, "here")
+	there := worktree(t, shared, "there")
 	do(t, here, ann, schemas.ClaimTake)
 	expect(t, !refused(t, there, ann, schemas.ClaimTake).Mine, "one connection in two worktrees is two holders")
 	expect(t, do(t, there, bob, schemas.ClaimTakeover).Displaced == "a in here", "a takeover names the loser")
@@ -116,7 +118,8 @@ func TestAReadOnlyGitFolderLeavesItUnconfirmed(t *testing.T) {
 	if os.Chmod(shared, 0o555) != nil || os.Mkdir(filepath.Join(shared, "probe"), 0o777) == nil {
 		t.Skip("this user can write to a read-only folder")
 	}
-	here, there := worktree(t, shared, "here"), worktree(t, shared, "there")
+	here := worktree(t, shared, "here")
+	there := worktree(t, shared, "there")
 	expect(t, do(t, here, shell, schemas.ClaimTake).Claim.Unconfirmed, "it says so")
 	expect(t, refused(t, here, shell, schemas.ClaimTake).Unconfirmed, "it still excludes others in the worktree")
 	_ = os.Chmod(shared, 0o755)
@@ -145,7 +148,8 @@ func TestOneOfSixteenClonesWins(t *testing.T) {
 
 func TestClaimsMadeWhileRedisIsDownAreSettledLater(t *testing.T) {
 	server := redistest.Start(t)
-	one, two := clone(t, server.URL()), clone(t, server.URL())
+	one := clone(t, server.URL())
+	two := clone(t, server.URL())
 	server.Stop()
 	expect(t, do(t, one, ann, schemas.ClaimTake).Claim.Unconfirmed && do(t, two, ann, schemas.ClaimTake).Claim.Unconfirmed, "both are unconfirmed")
 	server.Restart(t)

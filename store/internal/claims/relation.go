@@ -11,7 +11,7 @@ import (
 	"github.com/cairn/cairn/store/disk"
 )
 
-// relation is what a caller is to a lease. From onlooker up, the caller may work under it and renew it.
+// relation is what a caller is to a lease. From unnamedCaller on, the caller may work under it and renew it.
 type relation int
 
 const (

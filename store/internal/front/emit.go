@@ -34,7 +34,8 @@ func emitEntry(value loose.Value) string {
 func emitFlow(value loose.Value, inFlow bool) string {
 	parts := make([]string, len(value.Items))
 	for i, item := range value.Items {
-		if parts[i] = emitFlow(item, true); value.Kind == loose.Object {
+		parts[i] = emitFlow(item, true)
+		if value.Kind == loose.Object {
 			parts[i] = emitText(item.Key, true) + ": " + parts[i]
 		}
 	}

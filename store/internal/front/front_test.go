@@ -19,7 +19,8 @@ func node(t *rapid.T, depth int) *yaml.Node {
 		made.Kind = rapid.SampledFrom([]yaml.Kind{yaml.ScalarNode, yaml.ScalarNode, yaml.SequenceNode, yaml.MappingNode}).Draw(t, "kind")
 	}
 	if made.Kind == yaml.ScalarNode {
-		made.Tag, made.Value = "!!str", rapid.StringMatching(`([ab1 :#,'"*{}\[\]\\\n-]|word word ){0,12}`).Draw(t, "text")
+		made.Tag = "!!str"
+		made.Value = rapid.StringMatching(`([ab1 :#,'"*{}\[\]\\\n-]|word word ){0,12}`).Draw(t, "text")
 		made.Style = rapid.SampledFrom([]yaml.Style{0, 0, yaml.SingleQuotedStyle, yaml.DoubleQuotedStyle, yaml.LiteralStyle}).Draw(t, "style")
 		return made
 	}

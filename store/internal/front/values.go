@@ -20,7 +20,8 @@ type conversion struct {
 func (c *conversion) keepComments(node *yaml.Node) {
 	for _, comment := range []string{node.HeadComment, node.LineComment, node.FootComment} {
 		for line := range strings.Lines(comment) {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				c.comments = append(c.comments, line)
 			}
 		}
@@ -35,7 +36,8 @@ func (c *conversion) member(key, node *yaml.Node, depth int) loose.Value {
 }
 
 func (c *conversion) value(node *yaml.Node, depth int) loose.Value {
-	if c.room -= 1 + len(node.Value)/8; c.room < 0 || depth > schemas.MaxNesting {
+	c.room -= 1 + len(node.Value)/8
+	if c.room < 0 || depth > schemas.MaxNesting {
 		c.room = -1
 		return loose.Value{}
 	}

@@ -26,7 +26,8 @@ func (s Store) Begin(before []byte, revision schemas.Revision) (*Pending, error)
 	if err := s.makeDirs(revision.Ref.Kind); err != nil {
 		return nil, err
 	}
-	before, revision.Content = text(before), text(revision.Content)
+	before = text(before)
+	revision.Content = text(revision.Content)
 	log, err := s.extend(revision.Ref, digestOf(before))
 	if err != nil {
 		return nil, err
@@ -78,7 +79,9 @@ func (p *Pending) add(revision schemas.Revision) error {
 		if err != nil {
 			return err
 		}
-		p.last, p.lines, p.damaged = made, append(p.lines, line...), false
+		p.last = made
+		p.lines = append(p.lines, line...)
+		p.damaged = false
 	}
 	p.base = revision.Content
 	return nil

@@ -36,7 +36,8 @@ func (d *Describer) Changes(revision schemas.Revision) []schemas.Detail {
 	}
 	var changes []schemas.Detail
 	if !d.existed {
-		d.existed, changes = true, []schemas.Detail{{Label: "created"}}
+		d.existed = true
+		changes = []schemas.Detail{{Label: "created"}}
 	}
 	fields, err := fieldsOf(revision)
 	if err != nil {
@@ -48,7 +49,8 @@ func (d *Describer) Changes(revision schemas.Revision) []schemas.Detail {
 			changes = append(changes, describe(before, field))
 		}
 	}
-	if d.fields = fields; len(changes) == 0 {
+	d.fields = fields
+	if len(changes) == 0 {
 		return []schemas.Detail{{Label: "layout or bookkeeping only"}}
 	}
 	return changes

@@ -81,9 +81,11 @@ func (c *commits) hold(revision schemas.Revision, known []string) bool {
 func (c *commits) blobAt(revision string, ref schemas.Ref) string {
 	tree, known := c.trees[revision]
 	if !known {
-		args, idColumn := []string{"ls-tree", "-r", "-z", revision, "--", c.folder}, 2
+		args := []string{"ls-tree", "-r", "-z", revision, "--", c.folder}
+		idColumn := 2
 		if revision == "" {
-			args, idColumn = []string{"ls-files", "--stage", "-z", "--", c.folder}, 1
+			args = []string{"ls-files", "--stage", "-z", "--", c.folder}
+			idColumn = 1
 		}
 		entries, _ := c.repo.Fields(args...) // A branch that is unborn or deleted holds nothing.
 		tree = map[string]string{}

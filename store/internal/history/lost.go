@@ -18,7 +18,8 @@ type Lost struct {
 func (w Worktree) Summary() (named []schemas.LostRecord, count int, err error) {
 	err = w.eachPlace(func(store Store, kind schemas.Kind) (int, error) {
 		known, err := w.summarise(store, kind)
-		named, count = append(named, known.Lost...), count+known.Count
+		named = append(named, known.Lost...)
+		count = count + known.Count
 		return known.Count, err
 	})
 	return named, count, err
@@ -64,7 +65,8 @@ func (w Worktree) markOf(store Store, kind schemas.Kind) (known mark, news bool)
 	if store == w.Store {
 		return w.settledMark(kind)
 	}
-	if known, _ = store.readMark(kind); known.Removed {
+	known, _ = store.readMark(kind)
+	if known.Removed {
 		return known, false
 	}
 	return mark{Removed: true, Due: time.Now().UnixNano()}, true

@@ -41,7 +41,10 @@ type stamps struct {
 
 // found takes the result of a search that began at started.
 func (m *mark) found(lost []schemas.LostRecord, started time.Time) {
-	if m.Due, m.Count, m.Lost = 0, len(lost), lost[:min(len(lost), lostNamed)]; len(lost) == 0 {
+	m.Due = 0
+	m.Count = len(lost)
+	m.Lost = lost[:min(len(lost), lostNamed)]
+	if len(lost) == 0 {
 		m.Since = started.UnixNano()
 	}
 }
@@ -83,18 +86,21 @@ func (w Worktree) stamp(kind schemas.Kind, lastID string) stamps {
 	return now
 }
 
-// currentMark gives a kind's mark with the present stamps. If those are news, a search is due.
+// currentMark gives a kind's mark with the present stamps. If they differ from the saved ones, a search for lost work is due.
 func (w Worktree) currentMark(kind schemas.Kind) (known mark, news bool) {
 	known, ok := w.readMark(kind)
 	if !ok && !disk.IsDir(w.kindDir(kind)) {
 		return mark{}, false // With no history there is nothing to lose.
 	}
 	if known.Removed {
-		known, ok = mark{}, false // A new worktree has taken the name.
+		known = mark{}
+		ok = false // A new worktree has taken the name.
 	}
 	now := w.stamp(kind, known.LastID)
-	if news = !ok || now != known.stamps; news {
-		known.stamps, known.Due = now, time.Now().UnixNano()
+	news = !ok || now != known.stamps
+	if news {
+		known.stamps = now
+		known.Due = time.Now().UnixNano()
 	}
 	return known, news
 }

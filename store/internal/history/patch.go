@@ -36,7 +36,9 @@ func diff(base, target []byte) []step {
 			open.Copy += len(line)
 		} else if at, found := places[xxhash.Sum64(line)]; found && bytes.HasPrefix(base[at:], line) {
 			open.Add = string(added)
-			steps, open, added = append(steps, open), step{From: at, Copy: len(line)}, added[:0]
+			steps = append(steps, open)
+			open = step{From: at, Copy: len(line)}
+			added = added[:0]
 		} else {
 			added = append(added, line...)
 		}

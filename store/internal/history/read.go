@@ -70,10 +70,13 @@ func (s Store) Repair(ref schemas.Ref) error {
 	_, err := s.Walk(ref, func(revision schemas.Revision) {
 		last.Number = revision.Number - 1
 		made, line, err := last.next(base, revision)
-		if lines = append(lines, line...); !revision.Unconfirmed {
+		lines = append(lines, line...)
+		if !revision.Unconfirmed {
 			lines = append(lines, '\n')
 		}
-		last, base, encodeErr = made, revision.Content, errors.Join(encodeErr, err)
+		last = made
+		base = revision.Content
+		encodeErr = errors.Join(encodeErr, err)
 	})
 	old, readErr := os.ReadFile(s.path(ref))
 	if err := errors.Join(err, encodeErr, readErr); err != nil {

@@ -118,7 +118,8 @@ func text(content []byte) []byte {
 	if content == nil {
 		return nil
 	}
-	if content = disk.Text(content); content == nil {
+	content = disk.Text(content)
+	if content == nil {
 		return []byte{}
 	}
 	return content

@@ -74,8 +74,8 @@ func (w Worktree) deletedByHand(latest schemas.Revision) bool {
 	return err == nil && w.Private != nil && w.Private() && stamp.Modified <= latest.At.UnixNano()
 }
 
-// carriedOn reports whether this worktree has worked on a removed one's record since.
-func (w Worktree) carriedOn(latest schemas.Revision) bool {
+// workedOnSince reports whether this worktree has worked on a removed one's record since.
+func (w Worktree) workedOnSince(latest schemas.Revision) bool {
 	own, err := w.Latest(latest.Ref)
 	return err == nil && own.At.After(latest.At)
 }
@@ -84,7 +84,7 @@ func (w Worktree) carriedOn(latest schemas.Revision) bool {
 func (w Worktree) uncommitted(store Store, suspects []suspect) ([]schemas.LostRecord, error) {
 	own := store == w.Store
 	suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
-		return own && s.present == nil && w.deletedByHand(s.latest) || !own && w.carriedOn(s.latest)
+		return own && s.present == nil && w.deletedByHand(s.latest) || !own && w.workedOnSince(s.latest)
 	})
 	if len(suspects) == 0 {
 		return nil, nil
@@ -97,7 +97,8 @@ func (w Worktree) uncommitted(store Store, suspects []suspect) ([]schemas.LostRe
 		if !own {
 			record.Worktree = store.Name()
 		} else if suspect.present != nil {
-			if record.How = schemas.LostRewound; !commits.checkedOut(record.Ref, suspect.present) {
+			record.How = schemas.LostRewound
+			if !commits.checkedOut(record.Ref, suspect.present) {
 				continue // A person edited it.
 			}
 		}
@@ -105,10 +106,11 @@ func (w Worktree) uncommitted(store Store, suspects []suspect) ([]schemas.LostRe
 		var earlier []string
 		_, err := store.Walk(record.Ref, func(revision schemas.Revision) {
 			if !revision.Unconfirmed && !revision.Deleted {
-				latest, earlier = revision, append(earlier, commits.blobIDs(revision.Content)...)
+				latest = revision
+				earlier = append(earlier, commits.blobIDs(revision.Content)...)
 			}
 		})
-		// Past a damaged line, what can be rebuilt may be no more than the file holds.
+		// If the log is damaged, its last readable revision may equal the file, and then nothing is lost.
 		if err == nil && latest.Number > 0 && latest.Digest != Digest(suspect.present) && !commits.hold(latest, earlier) {
 			record.Revision = latest.Number
 			lost = append(lost, record)

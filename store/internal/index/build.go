@@ -82,7 +82,8 @@ type occurrence struct {
 }
 
 func (x *Index) buildBatch(files []file) *segment {
-	s, bytes := &segment{}, int64(0)
+	s := &segment{}
+	bytes := int64(0)
 	for _, f := range files {
 		bytes += min(f.stamp.Size, schemas.MaxNoteBytes)
 	}
@@ -92,7 +93,7 @@ func (x *Index) buildBatch(files []file) *segment {
 		switch {
 		case disk.Absent(err):
 		case err != nil:
-			// The cause may pass with no change to the stamp.
+			// A read can fail for a passing reason, so the file is read again next time even if its stamp is the same.
 			f.settled = false
 			found = s.add(found, f, unread, Doc{Problem: x.Unreadable(f.ref, err)})
 		default:
@@ -106,7 +107,8 @@ func (x *Index) buildBatch(files []file) *segment {
 
 // add appends a record's row, and an occurrence for each use of a term in it.
 func (s *segment) add(found []occurrence, f file, content uint64, doc Doc) []occurrence {
-	first, length := len(found), 0
+	first := len(found)
+	length := 0
 	title := titleEnd(doc.Text)
 	for term := range terms.Of(doc.Text) {
 		count := countOf(term, title)
@@ -129,7 +131,8 @@ func (s *segment) add(found []occurrence, f file, content uint64, doc Doc) []occ
 	if modified := time.Unix(0, f.stamp.Modified); doc.Time.IsZero() || modified.Sub(doc.Time).Abs() < 2*time.Second {
 		doc.Time = modified
 	}
-	own, start := stateOf(f.ref.Kind, doc.Status), len(s.text)
+	own := stateOf(f.ref.Kind, doc.Status)
+	start := len(s.text)
 	s.text = doc.appendFields(s.text, f.ref.ID)
 	s.rows = append(s.rows, row{
 		size: f.stamp.Size, modified: f.stamp.Modified, changed: f.stamp.Changed, inode: f.stamp.Inode, mode: uint32(f.stamp.Mode),
@@ -138,7 +141,8 @@ func (s *segment) add(found []occurrence, f file, content uint64, doc Doc) []occ
 	if !f.settled {
 		own |= unsettled
 	}
-	s.times, s.states = append(s.times, doc.Time.UnixNano()), append(s.states, own)
+	s.times = append(s.times, doc.Time.UnixNano())
+	s.states = append(s.states, own)
 	return found
 }
 
@@ -184,10 +188,13 @@ func sortByHash(found []occurrence) []occurrence {
 }
 
 func (s *segment) invert(sorted []occurrence) {
-	s.postings, s.hashes, s.starts = make([]posting, 0, len(sorted)), make([]uint64, 0, len(sorted)/2), make([]uint32, 0, len(sorted)/2)
+	s.postings = make([]posting, 0, len(sorted))
+	s.hashes = make([]uint64, 0, len(sorted)/2)
+	s.starts = make([]uint32, 0, len(sorted)/2)
 	for i, o := range sorted {
 		if i == 0 || o.hash != sorted[i-1].hash {
-			s.hashes, s.starts = append(s.hashes, o.hash), append(s.starts, uint32(len(s.postings)))
+			s.hashes = append(s.hashes, o.hash)
+			s.starts = append(s.starts, uint32(len(s.postings)))
 		} else if last := &s.postings[len(s.postings)-1]; last.doc() == o.posting.doc() {
 			*last = *last&^maxCount | min(*last&maxCount+o.posting&maxCount, maxCount)
 			continue

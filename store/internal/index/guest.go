@@ -68,7 +68,8 @@ func (x *Index) logChange(c change) {
 		if len(x.recent) == 2*recentChanges {
 			x.recent = slices.Delete(x.recent, 0, recentChanges)
 		}
-		x.generation, x.recent = x.generation+1, append(x.recent, ref)
+		x.generation = x.generation + 1
+		x.recent = append(x.recent, ref)
 	}
 	for _, r := range c.removed {
 		log(r.ref())

@@ -1,7 +1,7 @@
 // Package index is the catalog and the search index of all records. It is derived
 // from the files: one mapped segment in local/, and a few small ones in memory for
 // what changed since that was saved. Every process keeps its own view, and checks
-// the saved segment against the files' stamps before it believes a word of it.
+// the saved segment against the files' stamps before it uses it.
 package index
 
 import (
@@ -72,7 +72,9 @@ func (x *Index) Assume(premise string) bool {
 		return false
 	}
 	x.forget()
-	x.premise, x.opened, x.swept = premise, false, nil
+	x.premise = premise
+	x.opened = false
+	x.swept = nil
 	return true
 }
 
@@ -96,7 +98,9 @@ func (x *Index) forget() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.mapped.close()
-	x.segments, x.mapped, x.unsaved = nil, nil, 0
+	x.segments = nil
+	x.mapped = nil
+	x.unsaved = 0
 	x.generation, x.recent = x.generation+1, nil
 }
 

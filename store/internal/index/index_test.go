@@ -54,7 +54,8 @@ func note(n int) schemas.Ref { return schemas.Ref{Kind: schemas.KindNote, ID: fm
 
 // prose draws words as language does: a few very often, most seldom.
 func prose(random *rand.Rand, words int) string {
-	zipf, text := rand.NewZipf(random, 1.1, 2, 5000), make([]string, words)
+	zipf := rand.NewZipf(random, 1.1, 2, 5000)
+	text := make([]string, words)
 	for i := range text {
 		n := zipf.Uint64()
 		text[i] = string([]rune{'b' + rune(n%20), 'o', 'b' + rune(n/20%20), 'b' + rune(n/400), 'x'})
@@ -63,7 +64,8 @@ func prose(random *rand.Rand, words int) string {
 }
 
 func fill(t testing.TB, notes int) *Index {
-	x, random := Open(folder(t), notRejected, describeJSON), rand.New(rand.NewPCG(1, 2))
+	x := Open(folder(t), notRejected, describeJSON)
+	random := rand.New(rand.NewPCG(1, 2))
 	t.Cleanup(x.Close)
 	for n := range notes {
 		put(t, x, note(n), Doc{Status: schemas.Candidate, Time: time.Unix(int64(n+1), 0), Text: prose(random, 5+n%40)})
@@ -162,7 +164,8 @@ func TestAnIndexKeptUpToDateEqualsARebuiltOne(t *testing.T) {
 
 func TestPruningFindsExactlyTheBest(t *testing.T) {
 	const notes = 3000
-	x, random := fill(t, notes), rand.New(rand.NewPCG(3, 4))
+	x := fill(t, notes)
+	random := rand.New(rand.NewPCG(3, 4))
 	for n := 0; n < notes; n += 97 {
 		put(t, x, note(n), Doc{Status: schemas.Verified, Text: prose(random, 20)})
 		x.Touch(note(n))
@@ -203,11 +206,14 @@ func TestDamageNeverChangesAnAnswer(t *testing.T) {
 	query := schemas.Query{Text: "bobbx cobbx dobbx", Limit: 10}
 	want := first.Find(query)
 	seeded.Check(t, 25, func(r *rapid.T) {
-		bad, at := slices.Clone(good), rapid.IntRange(0, len(good)-1).Draw(r, "place")
-		if bad[at] ^= 0x55; rapid.Bool().Draw(r, "cut") {
+		bad := slices.Clone(good)
+		at := rapid.IntRange(0, len(good)-1).Draw(r, "place")
+		bad[at] ^= 0x55
+		if rapid.Bool().Draw(r, "cut") {
 			bad = bad[:at]
 		}
-		x, running := Open(first.dir, notRejected, describeJSON), rapid.Bool().Draw(r, "while mapped")
+		x := Open(first.dir, notRejected, describeJSON)
+		running := rapid.Bool().Draw(r, "while mapped")
 		defer x.Release()
 		if running {
 			must(r, os.WriteFile(x.file(), good, 0o666))
@@ -231,7 +237,8 @@ func TestAnIndexFromAnotherFolderIsNotRead(t *testing.T) {
 	must(t, err)
 	x := Open(folder(t), notRejected, describeJSON)
 	must(t, os.WriteFile(x.file(), planted, 0o666))
-	if x.Sweep(schemas.KindTask); x.Fault("") == nil || len(x.Listed(schemas.KindNote, "")) > 0 {
+	x.Sweep(schemas.KindTask)
+	if x.Fault("") == nil || len(x.Listed(schemas.KindNote, "")) > 0 {
 		t.Fatal("the planted index was believed")
 	}
 }

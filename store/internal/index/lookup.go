@@ -41,7 +41,8 @@ func (x *Index) find(ref schemas.Ref) (record, bool) {
 func (x *Index) Card(ref schemas.Ref) (card schemas.Card, known bool) {
 	x.read(func() {
 		var r record
-		if r, known = x.find(ref); known {
+		r, known = x.find(ref)
+		if known {
 			card = r.card()
 		}
 	})

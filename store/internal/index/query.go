@@ -20,7 +20,7 @@ func (x *Index) answer(query *schemas.Query, label func(*schemas.Card, *segment)
 			f.members = append(f.members, scope.members(s))
 		}
 	}
-	best := podium{size: query.Limit}
+	best := topRecords{size: query.Limit}
 	if query.Text == "" {
 		found.Total = x.newest(query, f, &best)
 	} else {
@@ -63,8 +63,8 @@ type filter struct {
 }
 
 // newest offers every record that passes, and counts them. It goes backwards,
-// since newer records mostly come later and then few change the podium.
-func (x *Index) newest(query *schemas.Query, f filter, best *podium) (total int) {
+// since newer records mostly come later and then few displace one of the best.
+func (x *Index) newest(query *schemas.Query, f filter, best *topRecords) (total int) {
 	verified := classesOf(nil, []string{schemas.Verified})
 	for i, s := range slices.Backward(x.segments) {
 		corrections := make(bitset, len(s.rows)/64+1)
@@ -107,8 +107,8 @@ func (x *Index) newest(query *schemas.Query, f filter, best *podium) (total int)
 	return total
 }
 
-// A podium keeps the best few records in order: by score, then the newest, then by name.
-type podium struct {
+// A topRecords keeps the best few records in order: by score, then the newest, then by name.
+type topRecords struct {
 	size   int
 	places []place
 }
@@ -126,8 +126,8 @@ func (a place) compare(b place) int {
 	return cmp.Or(bytes.Compare(a.field(fieldID), b.field(fieldID)), cmp.Compare(a.state().kind(), b.state().kind()))
 }
 
-// bar is the score that a record needs to have a chance.
-func (p *podium) bar() float32 {
+// threshold is the score that a record needs to have a chance.
+func (p *topRecords) threshold() float32 {
 	if len(p.places) < p.size || p.size == 0 {
 		return 0
 	}
@@ -135,7 +135,7 @@ func (p *podium) bar() float32 {
 }
 
 // admits is the quick part of offer, small enough to be inlined in a pass over every record.
-func (p *podium) admits(score float32, time int64) bool {
+func (p *topRecords) admits(score float32, time int64) bool {
 	if len(p.places) < p.size || p.size == 0 {
 		return p.size > 0
 	}
@@ -143,7 +143,7 @@ func (p *podium) admits(score float32, time int64) bool {
 	return score > last.score || score == last.score && time >= last.time
 }
 
-func (p *podium) offer(next place) {
+func (p *topRecords) offer(next place) {
 	if !p.admits(next.score, next.time) {
 		return
 	}

@@ -42,7 +42,8 @@ func (x *Index) open() {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.segments, x.mapped = []*segment{saved}, mapped
+	x.segments = []*segment{saved}
+	x.mapped = mapped
 	x.rescale()
 }
 
@@ -86,14 +87,15 @@ func (x *Index) Fault(premise string) error {
 
 // write saves a segment and gives its checksum. It never creates the folder of the records.
 func (x *Index) write(s *segment, premise string) (checksum uint64, err error) {
-	if _, err = disk.Lstat(x.dir); err == nil && x.Prepare != nil {
+	_, err = disk.Lstat(x.dir)
+	if err == nil && x.Prepare != nil {
 		err = x.Prepare()
 	}
 	if err = cmp.Or(err, x.realFolder(localDir)); err != nil {
 		return 0, err
 	}
 	x.removeAbandoned()
-	x.settle(s)
+	x.recheckYoungStamps(s)
 	sections, checksum := encode(s, x.seal(premise))
 	return checksum, disk.ReplaceDerived(x.file(), slices.Concat(sections...))
 }
@@ -109,8 +111,8 @@ func (x *Index) removeAbandoned() {
 	}
 }
 
-// settle checks the records whose stamps have grown old enough to trust, so that the next process need not.
-func (x *Index) settle(s *segment) {
+// recheckYoungStamps checks the records whose stamps have grown old enough to trust, so that the next process need not.
+func (x *Index) recheckYoungStamps(s *segment) {
 	now := time.Now()
 	for doc, state := range s.states {
 		r := record{s, uint32(doc)}
@@ -128,7 +130,8 @@ func (x *Index) copies() []*segment {
 	copies := make([]*segment, len(x.segments))
 	for i, s := range x.segments {
 		clone := *s
-		clone.states, clone.dead = slices.Clone(s.states), slices.Clone(s.dead)
+		clone.states = slices.Clone(s.states)
+		clone.dead = slices.Clone(s.dead)
 		copies[i] = &clone
 	}
 	return copies
@@ -136,8 +139,13 @@ func (x *Index) copies() []*segment {
 
 // saveInBackground lets calls go on while the segments are merged and saved.
 func (x *Index) saveInBackground() {
-	copies, done, source, premise := x.copies(), make(chan struct{}), x.mapped, x.premise
-	x.saving, x.frozen, x.unsaved = done, len(copies), 0
+	copies := x.copies()
+	done := make(chan struct{})
+	source := x.mapped
+	premise := x.premise
+	x.saving = done
+	x.frozen = len(copies)
+	x.unsaved = 0
 	go func() {
 		defer close(done)
 		if x.replace(copies, source, premise) > largeSegment {

@@ -89,7 +89,8 @@ func newScopeFilter(query *schemas.Query) *scopeFilter {
 	}
 	slices.Sort(f.certain)
 	slices.Sort(f.maybe)
-	f.certain, f.maybe = slices.Compact(f.certain), slices.Compact(f.maybe)
+	f.certain = slices.Compact(f.certain)
+	f.maybe = slices.Compact(f.maybe)
 	return f
 }
 

@@ -84,7 +84,8 @@ func (x *Index) clauses(query *schemas.Query) []clause {
 	asked := slices.SortedFunc(terms.Of(query.Text), func(a, b terms.Term) int {
 		return cmp.Or(cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Sort, b.Sort))
 	})
-	records, title := float64(x.count()), titleEnd(query.Text)
+	records := float64(x.count())
+	title := titleEnd(query.Text)
 	onlyFillers := !slices.ContainsFunc(asked, func(term terms.Term) bool { return !term.Filler })
 	clauses := make([]clause, 0, len(asked))
 	lists := make([][]posting, 0, len(asked)*len(x.segments))
@@ -107,7 +108,8 @@ func (x *Index) clauses(query *schemas.Query) []clause {
 		}
 		rarity := math.Log(1 + (records-float64(c.records)+0.5)/(float64(c.records)+0.5))
 		emphasis := float64(repeats) * (querySaturation + 1) / (float64(repeats) + querySaturation)
-		c.weight, c.lists = float32(sortWeights[term.Sort]*rarity*emphasis), lists[len(lists)-len(x.segments):]
+		c.weight = float32(sortWeights[term.Sort] * rarity * emphasis)
+		c.lists = lists[len(lists)-len(x.segments):]
 		clauses = append(clauses, c)
 	}
 	if query.Rare {

@@ -28,7 +28,7 @@ const (
 // search finds exactly the best records, without reading most postings of the
 // common words (MaxScore): once the remaining terms cannot lift an unseen record
 // onto the podium, only those already seen are followed.
-func (x *Index) search(query *schemas.Query, f filter, best *podium) {
+func (x *Index) search(query *schemas.Query, f filter, best *topRecords) {
 	clauses := x.clauses(query)
 	if len(clauses) == 0 || best.size == 0 {
 		return
@@ -40,7 +40,8 @@ func (x *Index) search(query *schemas.Query, f filter, best *podium) {
 	t := tallies.Get().(*tally)
 	for i, s := range x.segments {
 		if len(t.scores) < len(s.rows) {
-			t.scores, t.racing = make([]float32, len(s.rows)), make([]uint32, 0, len(s.rows)+1)
+			t.scores = make([]float32, len(s.rows))
+			t.racing = make([]uint32, 0, len(s.rows)+1)
 		}
 		r := race{tally: t, segment: s, factors: &x.scorer.factors, classes: f.classes, best: best}
 		if f.members != nil {
@@ -58,11 +59,12 @@ type race struct {
 	factors *[1 << impactBits]float32
 	classes classes
 	members bitset
-	best    *podium
+	best    *topRecords
 }
 
 func (r *race) run(clauses []clause, remaining []float32, segment int) {
-	bar, next := r.best.bar(), 0
+	bar := r.best.threshold()
+	next := 0
 	for ; next < len(clauses) && !clauses[next].filler; next++ {
 		list := clauses[next].lists[segment]
 		if len(list) >= longList && 2*len(list) >= len(r.racing) && 2*remaining[next] < remaining[0] {
@@ -99,7 +101,8 @@ func (r *race) run(clauses []clause, remaining []float32, segment int) {
 // enter scores every record of a list.
 func (r *race) enter(list []posting, weight float32) {
 	scores, factors := r.scores, r.factors
-	racing, count := r.racing[:cap(r.racing)], len(r.racing)
+	racing := r.racing[:cap(r.racing)]
+	count := len(r.racing)
 	for _, p := range list {
 		score := scores[p.doc()]
 		// Writing first and counting after spares a branch that cannot be predicted.
@@ -126,7 +129,8 @@ func (r *race) scan(list []posting, weight float32) {
 func (r *race) visit(list []posting, weight float32) {
 	for _, doc := range r.racing {
 		var found bool
-		if list, found = seek(list, doc); found {
+		list, found = seek(list, doc)
+		if found {
 			r.scores[doc] += float32(weight * r.factors[list[0]&impactMask])
 		}
 	}
@@ -134,16 +138,16 @@ func (r *race) visit(list []posting, weight float32) {
 
 // raise gives a score that enough records have already to fill the podium.
 func (r *race) raise(bar float32) float32 {
-	leaders := podium{size: r.best.size, places: make([]place, 0, min(r.best.size, len(r.racing)))}
+	leaders := topRecords{size: r.best.size, places: make([]place, 0, min(r.best.size, len(r.racing)))}
 	r.offerTo(&leaders, bar)
-	return max(bar, leaders.bar())
+	return max(bar, leaders.threshold())
 }
 
-func (r *race) offerTo(p *podium, bar float32) {
+func (r *race) offerTo(p *topRecords, bar float32) {
 	for _, doc := range r.racing {
 		if score := r.scores[doc]; score >= bar && r.classes.has(r.segment.states[doc]) && (r.members == nil || r.members.has(doc)) {
 			p.offer(place{record{r.segment, doc}, score, r.segment.times[doc]})
-			bar = max(bar, p.bar())
+			bar = max(bar, p.threshold())
 		}
 	}
 }

@@ -56,7 +56,8 @@ func (p posting) doc() uint32 { return uint32(p >> impactBits) }
 
 // seek gives the postings from a record on, and whether the first is that record's.
 func seek(list []posting, doc uint32) ([]posting, bool) {
-	target, reach := posting(doc<<impactBits), 8
+	target := posting(doc << impactBits)
+	reach := 8
 	for reach < len(list) && list[reach] < target {
 		list, reach = list[reach:], reach*2
 	}
@@ -67,8 +68,10 @@ func seek(list []posting, doc uint32) ([]posting, bool) {
 
 // list gives a hash's postings. Hashes are evenly spread, so their value says where to look.
 func (s *segment) list(hash uint64) []posting {
-	low, high := 0, len(s.hashes)
-	floor, ceiling := uint64(0), ^uint64(0)
+	low := 0
+	high := len(s.hashes)
+	floor := uint64(0)
+	ceiling := ^uint64(0)
 	for guesses := 0; guesses < 6 && high-low > 8 && floor < ceiling; guesses++ {
 		upper, lower := bits.Mul64(hash-floor, uint64(high-low-1))
 		step, _ := bits.Div64(upper, lower, ceiling-floor)
@@ -101,7 +104,8 @@ func (s *segment) living(list []posting) int {
 	}
 	for _, doc := range s.dead {
 		var found bool
-		if list, found = seek(list, doc); found {
+		list, found = seek(list, doc)
+		if found {
 			count--
 		}
 	}
@@ -178,7 +182,8 @@ func merge(a, b *segment) *segment {
 		postings: make([]posting, 0, len(a.postings)+len(b.postings)),
 		text:     make([]byte, 0, len(a.text)+len(b.text)),
 	}
-	fromA, fromB := out.adopt(a), out.adopt(b)
+	fromA := out.adopt(a)
+	fromB := out.adopt(b)
 	for i, j := 0, 0; i < len(a.hashes) || j < len(b.hashes); {
 		var hash uint64
 		if j == len(b.hashes) || i < len(a.hashes) && a.hashes[i] <= b.hashes[j] {
@@ -193,7 +198,8 @@ func merge(a, b *segment) *segment {
 			j++
 		}
 		if end := uint32(len(out.postings)); end > out.starts[len(out.hashes)] {
-			out.hashes, out.starts = append(out.hashes, hash), append(out.starts, end)
+			out.hashes = append(out.hashes, hash)
+			out.starts = append(out.starts, end)
 		}
 	}
 	out.tally()
@@ -211,8 +217,11 @@ func (s *segment) adopt(from *segment) []int32 {
 		numbers[doc] = int32(len(s.rows))
 		start := len(s.text)
 		s.text = append(s.text, from.text[row.textStart:row.textEnd]...)
-		row.textStart, row.textEnd = uint32(start), uint32(len(s.text))
-		s.rows, s.times, s.states = append(s.rows, row), append(s.times, from.times[doc]), append(s.states, from.states[doc])
+		row.textStart = uint32(start)
+		row.textEnd = uint32(len(s.text))
+		s.rows = append(s.rows, row)
+		s.times = append(s.times, from.times[doc])
+		s.states = append(s.states, from.states[doc])
 	}
 	return numbers
 }

@@ -77,11 +77,17 @@ func (x *Index) rebuild() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	fresh := Open(x.dir, x.replaces, x.describe)
-	fresh.Progress, fresh.MaxFileBytes, fresh.Unreadable, fresh.Skip = x.Progress, x.MaxFileBytes, x.Unreadable, x.Skip
+	fresh.Progress = x.Progress
+	fresh.MaxFileBytes = x.MaxFileBytes
+	fresh.Unreadable = x.Unreadable
+	fresh.Skip = x.Skip
 	fresh.opened, fresh.closed = true, true
 	fresh.sweep(x.swept, map[schemas.Kind]error{})
 	x.mapped.close()
-	x.segments, x.scorer, x.mapped, x.unsaved = fresh.segments, fresh.scorer, nil, maxRecords
+	x.segments = fresh.segments
+	x.scorer = fresh.scorer
+	x.mapped = nil
+	x.unsaved = maxRecords
 	x.generation, x.recent = x.generation+1, nil
 }
 
@@ -90,7 +96,8 @@ func (x *Index) sweep(kinds []schemas.Kind, unlisted map[schemas.Kind]error) (in
 	if x.Skip == nil && !x.opened {
 		opening.Go(x.open)
 	}
-	now, files := time.Now(), 0
+	now := time.Now()
+	files := 0
 	listings := make([][]disk.Entry, len(kinds))
 	for i, kind := range kinds {
 		var err error

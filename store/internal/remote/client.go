@@ -116,7 +116,8 @@ func (s *server) setReadOnly(mode string) error {
 }
 
 func (s *server) setTimeout(text string) error {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil
 	}
 	timeout, err := time.ParseDuration(text)

@@ -76,7 +76,8 @@ func TestSwapComparesAndLeasesRunOut(t *testing.T) {
 }
 
 func TestASlowServerIsLeftAloneByOtherProcessesToo(t *testing.T) {
-	config, dir := remote.Config{URL: redistest.Silent(t), Timeout: "30ms"}, t.TempDir()
+	config := remote.Config{URL: redistest.Silent(t), Timeout: "30ms"}
+	dir := t.TempDir()
 	if _, err := remote.New(config).For("project", dir).Leases(t.Context()); err == nil || !strings.Contains(err.Error(), "within 30ms") {
 		t.Fatalf("first call: %v", err)
 	}

@@ -41,7 +41,8 @@ func New(t testing.TB, dir string, random *rand.Rand) *Folder {
 		f.must(os.WriteFile(f.path(name), []byte(contents[0]), 0o644))
 	}
 	// Where there is no symlink, a cache may trust the folders' stamps.
-	if f.linked = random.IntN(2) == 0; f.linked {
+	f.linked = random.IntN(2) == 0
+	if f.linked {
 		f.must(os.Symlink("../"+targets[0], f.path(link)))
 	}
 	return f

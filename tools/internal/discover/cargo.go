@@ -16,9 +16,12 @@ func readCargo(m *manifest) {
 	if toml.Unmarshal(m.text, &cargo) != nil || cargo.Package == nil && cargo.Workspace == nil {
 		return
 	}
-	place, all, shared := m.place("[package]"), []string(nil), cargo.Package
+	place := m.place("[package]")
+	var all []string
+	shared := cargo.Package
 	if cargo.Workspace != nil {
-		place, all = m.place("[workspace]"), []string{"--workspace"}
+		place = m.place("[workspace]")
+		all = []string{"--workspace"}
 		if shared == nil || cargo.Workspace.Package != (cargoPackage{}) {
 			shared = &cargo.Workspace.Package
 		}

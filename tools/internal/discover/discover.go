@@ -84,9 +84,11 @@ func (m *manifest) check(id, place, text string, run ...string) {
 }
 
 func (m *manifest) add(item *schemas.Item, place string) {
-	item.Sources, item.Origin = []string{m.path + place}, "discovered in "+m.path
+	item.Sources = []string{m.path + place}
+	item.Origin = "discovered in " + m.path
 	if m.dir != "." {
-		item.ID, item.Paths = store.Slug(m.dir)+"-"+item.ID, []string{m.dir + "/**"}
+		item.ID = store.Slug(m.dir) + "-" + item.ID
+		item.Paths = []string{m.dir + "/**"}
 	}
 	item.ID = strings.TrimPrefix(item.ID, "-")
 	item.Derive()

@@ -45,7 +45,8 @@ type header struct {
 
 // Parse reads a rule file, given as UTF-8 with LF line ends.
 func Parse(text string) (*Document, error) {
-	doc, opened := &Document{Unopened: unopenedHeader(text)}, text
+	doc := &Document{Unopened: unopenedHeader(text)}
+	opened := text
 	if doc.Unopened {
 		opened = "---\n" + text
 	}
@@ -54,7 +55,8 @@ func Parse(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc.Always, doc.Description = head.AlwaysApply, strings.TrimSpace(head.Description)
+	doc.Always = head.AlwaysApply
+	doc.Description = strings.TrimSpace(head.Description)
 	doc.Globs = splitGlobs(strings.Join(slices.Concat(head.Paths, head.Globs, head.ApplyTo), ","))
 
 	start := max(strings.LastIndex(text, body), 0)
@@ -89,7 +91,8 @@ func unopenedHeader(text string) bool {
 func splitGlobs(list string) []string {
 	var globs []string
 	for _, glob := range record.SplitList(list) {
-		if glob = strings.Trim(glob, " \"'`"); glob != "" && !slices.Contains(globs, glob) {
+		glob = strings.Trim(glob, " \"'`")
+		if glob != "" && !slices.Contains(globs, glob) {
 			globs = append(globs, glob)
 		}
 	}
@@ -105,7 +108,9 @@ func (d *Document) Cut(begin, end string) bool {
 		case l.fenced:
 		case from >= 0 && strings.HasPrefix(text, end):
 			clear(d.lines[from : i+1])
-			found, from, d.cut = true, -1, true
+			found = true
+			from = -1
+			d.cut = true
 		case from < 0 && strings.HasPrefix(text, begin):
 			from = i
 		}

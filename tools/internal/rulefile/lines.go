@@ -46,7 +46,8 @@ func markUnderlined(lines []line, next string) {
 		return
 	}
 	if l := &lines[last]; !l.blank() && !l.fenced && l.level == 0 && !strings.ContainsAny(l.text[:1], "-*+>| \t") {
-		l.level, l.title = level, strings.TrimSpace(l.text)
+		l.level = level
+		l.title = strings.TrimSpace(l.text)
 	}
 }
 
@@ -92,7 +93,8 @@ func importsIn(prose string) []string {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(prose, `\ `, space)) {
 		if target, found := strings.CutPrefix(strings.TrimLeft(word, "*_("), "@"); found {
 			target, _, _ = strings.Cut(target, "#")
-			if target = strings.TrimRight(target, ".,;:!?)*_。，；：）"); target != "" {
+			target = strings.TrimRight(target, ".,;:!?)*_。，；：）")
+			if target != "" {
 				imports = append(imports, strings.ReplaceAll(target, space, " "))
 			}
 		}

@@ -72,7 +72,9 @@ func markdown(t *rapid.T) string {
 func TestSectionsKeepEveryLineOnceAndNoFenceIsSplit(t *testing.T) {
 	seeded.Check(t, 200, func(t *rapid.T) {
 		text := markdown(t)
-		rows, seen, last := strings.Split(text, "\n"), map[string]int{}, 0
+		rows := strings.Split(text, "\n")
+		seen := map[string]int{}
+		last := 0
 		for _, section := range parse(t, text).Sections() {
 			if section.First <= last || section.Text != strings.Join(rows[section.First-1:section.Last], "\n") {
 				t.Fatalf("lines %d-%d are not the text %q", section.First, section.Last, section.Text)

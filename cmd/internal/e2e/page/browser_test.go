@@ -55,7 +55,8 @@ func newTab(t *testing.T) tab {
 // openPage starts `cairn ui`, opens its printed address, and waits until the page is live.
 func openPage(repo *cairntest.Repo, t *testing.T) (tab, *cairntest.Page) {
 	t.Helper()
-	ui, b := repo.UI(), newTab(t)
+	ui := repo.UI()
+	b := newTab(t)
 	b.do(chromedp.Navigate(ui.Address))
 	b.waitFor("#link", "Live")
 	return b, ui

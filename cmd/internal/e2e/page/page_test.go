@@ -175,7 +175,8 @@ func TestTheTokenStaysWithItsOrigin(t *testing.T) {
 	repo := cairntest.NewRepo(t)
 	agent := repo.Serve()
 	id := learn(agent, "The launch is codenamed heron.")
-	ui, b := repo.UI(), newTab(t)
+	ui := repo.UI()
+	b := newTab(t)
 	b.do(chromedp.Navigate(ui.Origin))
 	b.waitFor("main", "needs its token")
 

@@ -37,10 +37,15 @@ type End struct {
 func Run(ctx context.Context, c Command) (End, error) {
 	t := &tree{mark: MarkVariable + "=" + rand.Text()}
 	command := exec.CommandContext(ctx, c.Path)
-	command.Args, command.Dir, command.Env = c.Argv, c.Dir, append(slices.Clone(c.Env), t.mark)
-	command.Stdout, command.Stderr, command.WaitDelay = c.Stdout, c.Stderr, lingering
+	command.Args = c.Argv
+	command.Dir = c.Dir
+	command.Env = append(slices.Clone(c.Env), t.mark)
+	command.Stdout = c.Stdout
+	command.Stderr = c.Stderr
+	command.WaitDelay = lingering
 
-	started, stopped := make(chan struct{}), false
+	started := make(chan struct{})
+	stopped := false
 	command.Cancel = func() error {
 		<-started
 		stopped = true

@@ -39,7 +39,8 @@ func processes() (all []entry) {
 			continue
 		}
 		stat, _ := os.ReadFile("/proc/" + folder.Name() + "/stat")
-		process, state := entry{pid: pid}, ""
+		process := entry{pid: pid}
+		state := ""
 		// The fields follow the program's name, which may itself hold brackets.
 		fields := string(stat[bytes.LastIndexByte(stat, ')')+1:])
 		if _, err := fmt.Sscan(fields, &state, &process.parent, &process.group, &process.session); err == nil {

@@ -63,7 +63,8 @@ func (t *tree) end() {
 	// One may fork between a look and the signal, so look until none is left.
 	for deadline := time.Now().Add(grace); time.Now().Before(deadline); time.Sleep(poll) {
 		living := t.living()
-		if t.signal(living, unix.SIGKILL); len(living) == 0 {
+		t.signal(living, unix.SIGKILL)
+		if len(living) == 0 {
 			return
 		}
 	}
@@ -82,7 +83,8 @@ func (t *tree) signal(living []entry, signal unix.Signal) {
 func (t *tree) living() (living []entry) {
 	roots.Lock()
 	defer roots.Unlock()
-	all, found := processes(), map[int]bool{}
+	all := processes()
+	found := map[int]bool{}
 	for _, p := range all {
 		if p.group == t.root || p.session == t.root || slices.Contains(t.members, p.pid) || !roots.pids[p.pid] && !roots.pids[p.session] && t.strayed(p) {
 			found[p.pid] = true
@@ -99,7 +101,8 @@ func (t *tree) living() (living []entry) {
 	t.members = t.members[:0]
 	for _, p := range all {
 		if found[p.pid] {
-			if t.members = append(t.members, p.pid); !p.zombie {
+			t.members = append(t.members, p.pid)
+			if !p.zombie {
 				living = append(living, p)
 			}
 		}

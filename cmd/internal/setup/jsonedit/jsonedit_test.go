@@ -60,7 +60,8 @@ func config(t *rapid.T) string {
 func TestRemoveUndoesPutInAnyOrder(t *testing.T) {
 	seeded.Check(t, 500, func(t *rapid.T) {
 		original := config(t)
-		text, layout := original, Layout{}
+		text := original
+		layout := Layout{}
 		var err error
 		for _, add := range rapid.Permutation(additions).Draw(t, "put") {
 			if text, err = Put(text, add.slot, add.value, &layout); err != nil {

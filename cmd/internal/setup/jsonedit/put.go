@@ -67,28 +67,37 @@ func (w writer) put(slot Slot, value string) string {
 }
 
 func (w writer) append(key, value string) string {
-	holder, text := w.holder(), w.text
+	holder := w.holder()
+	text := w.text
 	closer := holder.EndOffset - 1
 	if len(holder.items) == 0 {
 		return w.fill(key, value)
 	}
 	last := holder.items[len(holder.items)-1]
-	end, before, after := last.value.EndOffset, ",", ""
+	end := last.value.EndOffset
+	before := ","
+	after := ""
 	if comma := commaAfter(text, last); comma >= 0 {
-		end, before, after = comma+1, "", ","
+		end = comma + 1
+		before = ""
+		after = ","
 	}
 	if !startsLine(last) {
 		return text[:end] + before + " " + compact(key, value) + after + text[end:]
 	}
-	indent, at := indentAt(text, last.head.StartOffset), pastComments(text, end, closer)
+	indent := indentAt(text, last.head.StartOffset)
+	at := pastComments(text, end, closer)
 	return text[:end] + before + text[end:at] + w.eol + indent + w.spread(key, value, indent) + after + text[at:]
 }
 
 // fill adds the first item of a container.
 func (w writer) fill(key, value string) string {
-	holder, text := w.holder(), w.text
+	holder := w.holder()
+	text := w.text
 	opener, closer := holder.StartOffset, holder.EndOffset-1
-	at, outer, fold := pastComments(text, opener+1, closer), indentAt(text, opener), ""
+	at := pastComments(text, opener+1, closer)
+	outer := indentAt(text, opener)
+	fold := ""
 	if !strings.Contains(text[opener:closer], "\n") {
 		if depth := len(w.keys); depth > 0 {
 			parent := w.trail[depth-1]

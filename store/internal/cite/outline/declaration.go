@@ -30,7 +30,8 @@ func (o *Outline) declarationAt(at int, name string) (Declaration, bool) {
 		if offset < 0 {
 			return Declaration{}, false
 		}
-		before, after := code[:from+offset], code[from+offset+len(name):]
+		before := code[:from+offset]
+		after := code[from+offset+len(name):]
 		from += offset + len(name)
 		if !o.language.script {
 			before = strings.TrimSuffix(before, "$") // A sigil, as in PHP.
@@ -65,7 +66,8 @@ func (o *Outline) splitQualifier(before string) (rest, qualifier string) {
 		if part == "" {
 			return ".", ""
 		}
-		if before = strings.TrimSuffix(before, part); qualifier == "" && !oneOf(part, "self prototype exports module") {
+		before = strings.TrimSuffix(before, part)
+		if qualifier == "" && !oneOf(part, "self prototype exports module") {
 			qualifier = part
 		}
 	}
@@ -156,7 +158,8 @@ func (o *Outline) surrounding(at int) (owner string, rank Rank) {
 	default:
 		holder = line.parent
 	}
-	if owner = o.typeNamed(holder); owner != "" {
+	owner = o.typeNamed(holder)
+	if owner != "" {
 		return owner, Member
 	}
 	if code := o.lines[holder].code; strings.HasPrefix(code, `extern ""`) || strings.HasPrefix(code, "namespace") {

@@ -36,7 +36,8 @@ func TestGoDeclarationsEndWhereTheParserSays(t *testing.T) {
 		for name, node := range declared(file) {
 			want := outline.Span{Start: positions.PositionFor(node.Pos(), false).Line - 1, End: positions.PositionFor(node.End(), false).Line}
 			found := source.Find(name)
-			if compared++; !slices.ContainsFunc(found, func(d outline.Declaration) bool { return slices.Contains(d.Spans, want) }) {
+			compared++
+			if !slices.ContainsFunc(found, func(d outline.Declaration) bool { return slices.Contains(d.Spans, want) }) {
 				t.Errorf("%s#%s: got %v, want %v", path, name, found, want)
 			}
 		}

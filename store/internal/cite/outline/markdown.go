@@ -40,7 +40,8 @@ func headingsOf(lines []string) []heading {
 		case fence.Takes(text):
 		case Indent(raw) > 3 || text == "":
 		case text[0] == '#' && len(marks) <= 6 && startsWithAny(text[len(marks):], " \t"):
-			found.level, found.title = len(marks), strings.TrimSpace(strings.TrimSuffix(text[len(marks):], " "+marks))
+			found.level = len(marks)
+			found.title = strings.TrimSpace(strings.TrimSuffix(text[len(marks):], " "+marks))
 		case paragraph == 1 && text == marks && startsWithAny(marks, "=-"):
 			found = heading{strings.TrimSpace(lines[at-1]), strings.IndexByte("=-", marks[0]) + 1, Span{Start: at - 1}}
 		case startsWithAny(text, "-*>|"):
@@ -50,7 +51,8 @@ func headingsOf(lines []string) []heading {
 			paragraph++
 			continue
 		}
-		if paragraph = 0; found.level > 0 {
+		paragraph = 0
+		if found.level > 0 {
 			closeDownTo(found.level, found.section.Start)
 			open = append(open, len(headings))
 			headings = append(headings, found)

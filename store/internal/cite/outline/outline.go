@@ -75,7 +75,8 @@ func (o *Outline) Find(name string) []Declaration {
 		}
 		place, seen := places[key]
 		if !seen {
-			place, places[key] = len(found), len(found)
+			place = len(found)
+			places[key] = len(found)
 			found = append(found, declaration)
 		}
 		if spans := found[place].Spans; len(spans) == 0 || spans[len(spans)-1].End <= at {

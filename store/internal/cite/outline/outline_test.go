@@ -47,7 +47,8 @@ func TestDeclarationsCoverTheirLines(t *testing.T) {
 func TestBrokenCodeGivesSpansInsideTheFile(t *testing.T) {
 	var paths, pieces, names []string
 	for files := samples(t); len(files) > 0; files = files[2:] {
-		paths, pieces = append(paths, files[0].Name), append(pieces, linesOf(files[0])...)
+		paths = append(paths, files[0].Name)
+		pieces = append(pieces, linesOf(files[0])...)
 		for _, expectation := range linesOf(files[1]) {
 			names = append(names, strings.Fields(expectation)[0])
 		}

@@ -60,14 +60,18 @@ func (s *scanner) strip(text string, number int) string {
 		if s.closer != "" {
 			length, hole := s.literalEnd(rest)
 			if hole {
-				s.open, code = append(s.open, number), append(code, '{')
-				at, s.closer, s.holes = at+length, "", append(s.holes, len(s.open))
+				s.open = append(s.open, number)
+				code = append(code, '{')
+				at = at + length
+				s.closer = ""
+				s.holes = append(s.holes, len(s.open))
 				continue
 			}
 			if length < 0 {
 				break
 			}
-			if at += length; s.closer != "*/" {
+			at += length
+			if s.closer != "*/" {
 				code = append(code, '"')
 				s.pop()
 			}
@@ -75,7 +79,8 @@ func (s *scanner) strip(text string, number int) string {
 			continue
 		}
 		if plain := plainLength(rest); plain > 0 {
-			code, at = append(code, rest[:plain]...), at+plain
+			code = append(code, rest[:plain]...)
+			at = at + plain
 			continue
 		}
 		// In a shell, $# and ${#name} are not comments.
@@ -83,7 +88,8 @@ func (s *scanner) strip(text string, number int) string {
 			break
 		}
 		if opening, closer := s.longLiteral(rest); closer != "" {
-			if at, s.closer = at+opening, closer; closer != "*/" {
+			at, s.closer = at+opening, closer
+			if closer != "*/" {
 				code = append(code, '"')
 				s.open = append(s.open, number)
 			}
@@ -106,7 +112,8 @@ func (s *scanner) strip(text string, number int) string {
 		code = append(code, rest[0])
 		at++
 	}
-	if s.buffer = code; len(code) == len(text) && string(code) == text {
+	s.buffer = code
+	if len(code) == len(text) && string(code) == text {
 		return text
 	}
 	return string(code)
