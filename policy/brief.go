@@ -155,7 +155,7 @@ func fitRules(room *budget.Budget, rules []contract.Rule, out *schemas.BriefResu
 	for _, rule := range rules {
 		if rule.Kind == schemas.ItemPolicy {
 			policies = append(policies, rule)
-			names = names + len(rule.ID) + 3
+			names += len(rule.ID) + 3
 		} else {
 			others = append(others, rule)
 		}
@@ -173,7 +173,7 @@ func fitRules(room *budget.Budget, rules []contract.Rule, out *schemas.BriefResu
 				}
 			}
 			left = append(left, rule.ID)
-			misses = misses + 1
+			misses++
 		}
 		return left
 	}

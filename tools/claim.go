@@ -115,7 +115,7 @@ func claimOne(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, in Cl
 		return schemas.ClaimResult{Status: schemas.ClaimHeld, TaskID: t.ID, Claim: &held.Claim, NextAction: held.Claim.WayOn()}, nil
 	}
 	if err == nil && outcome.Displaced != "" {
-		t.Revision = t.Revision + 1
+		t.Revision++
 		t.UpdatedAt = tx.Now()
 		if err := tx.SaveTask(t); err != nil {
 			return schemas.ClaimResult{}, fmt.Errorf("the claim was taken over, but the task does not record it: %w", err)

@@ -47,8 +47,8 @@ func (f *fixture) interleave(rows []*row, rounds int) error {
 			}
 			if round > 0 {
 				r.times = append(r.times, took)
-				r.spent = r.spent + took
-				r.bytes = r.bytes + size
+				r.spent += took
+				r.bytes += size
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func Whole(r Reader, refs []schemas.Ref, room int) (entries []schemas.Entry, nee
 		}
 		if entry, ok := wholeEntry(r, card); ok {
 			entries = append(entries, entry)
-			needed = needed + budget.Cost(entry)
+			needed += budget.Cost(entry)
 		}
 	}
 	if needed <= room {

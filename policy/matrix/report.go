@@ -36,7 +36,7 @@ func (j *Judge) Report(choice Choice) schemas.Matrix {
 			batch := &report.Schedule[node.depth]
 			estimate := Estimate(runs)
 			batch.Cases = append(batch.Cases, node.Name)
-			batch.EstimatedMs = batch.EstimatedMs + estimate
+			batch.EstimatedMs += estimate
 			report.EstimatedMs += estimate
 		}
 	}

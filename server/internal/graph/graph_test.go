@@ -19,7 +19,7 @@ func TestEachTaskHasItsOwnPlaceAfterItsDependencies(t *testing.T) {
 			for _, other := range rapid.SliceOfN(rapid.IntRange(0, len(nodes)), 0, 4).Draw(t, "after") {
 				if cyclic || other < i {
 					nodes[i].After = append(nodes[i].After, fmt.Sprint(other))
-					edges = edges + 1
+					edges++
 				}
 			}
 		}

@@ -19,7 +19,7 @@ func (w Worktree) Summary() (named []schemas.LostRecord, count int, err error) {
 	err = w.eachPlace(func(store Store, kind schemas.Kind) (int, error) {
 		known, err := w.summarise(store, kind)
 		named = append(named, known.Lost...)
-		count = count + known.Count
+		count += known.Count
 		return known.Count, err
 	})
 	return named, count, err

@@ -68,7 +68,7 @@ func (x *Index) logChange(c change) {
 		if len(x.recent) == 2*recentChanges {
 			x.recent = slices.Delete(x.recent, 0, recentChanges)
 		}
-		x.generation = x.generation + 1
+		x.generation++
 		x.recent = append(x.recent, ref)
 	}
 	for _, r := range c.removed {

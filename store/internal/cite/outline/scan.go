@@ -62,7 +62,7 @@ func (s *scanner) strip(text string, number int) string {
 			if hole {
 				s.open = append(s.open, number)
 				code = append(code, '{')
-				at = at + length
+				at += length
 				s.closer = ""
 				s.holes = append(s.holes, len(s.open))
 				continue
@@ -80,7 +80,7 @@ func (s *scanner) strip(text string, number int) string {
 		}
 		if plain := plainLength(rest); plain > 0 {
 			code = append(code, rest[:plain]...)
-			at = at + plain
+			at += plain
 			continue
 		}
 		// In a shell, $# and ${#name} are not comments.
