@@ -33,6 +33,9 @@ func ParseName(text string) Name {
 	if kind := kindCalled(path.Base(folder)); kind != "" && id != "" {
 		return Name{Kind: kind, ID: id, isFile: strings.Contains(folder, Folder+"/")}
 	}
+	if folder == "./" && id != "" { // The file, as seen from its own folder.
+		return Name{ID: id}
+	}
 	return Name{ID: text}
 }
 
@@ -44,7 +47,10 @@ func kindCalled(word string) Kind {
 			return kind
 		}
 	}
-	if word == "note" {
+	switch ItemKind(word) {
+	case ItemPolicy, ItemFact, ItemReference, ItemCheck:
+		return KindRule
+	case "note":
 		return KindNote
 	}
 	return ""

@@ -78,3 +78,10 @@ func Env(home string) []string {
 	}
 	return append(env, "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 }
+
+// stopForCoverage lets a server end by itself when coverage is measured, since a killed one writes none.
+func stopForCoverage(server *os.Process, wait func() error) {
+	if os.Getenv(coverageVariable) != "" && server.Signal(os.Interrupt) == nil {
+		_ = wait()
+	}
+}

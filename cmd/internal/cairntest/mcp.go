@@ -68,6 +68,7 @@ func (r *Repo) Start(args ...string) *Server {
 	}()
 	s.log = sync.OnceValue(func() string { return <-logged })
 	r.T.Cleanup(func() {
+		stopForCoverage(s.Process, s.Wait)
 		s.Kill()
 		if log := s.log(); strings.Contains(log, "DATA RACE") || strings.Contains(log, "panic") {
 			r.T.Errorf("the server's log:\n%s", log)

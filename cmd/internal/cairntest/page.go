@@ -25,6 +25,7 @@ func (r *Repo) UI(args ...string) *Page {
 		r.T.Fatal(err)
 	}
 	r.T.Cleanup(func() {
+		stopForCoverage(p.Process, p.Wait)
 		_ = errors.Join(p.Process.Kill(), p.Wait()) // It may have ended already.
 		if p.Token == "" || strings.Contains(log.String(), "DATA RACE") || strings.Contains(log.String(), "panic") {
 			r.T.Errorf("the page's log:\n%s", &log)
