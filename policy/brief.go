@@ -90,14 +90,14 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 
 // advise words the next action of a brief that resumes no task.
 func advise(r Reader, caller Caller, out *schemas.BriefResult, named *schemas.Problem, hasPaths bool) {
-	local := slices.ContainsFunc(out.Tasks, func(t schemas.TaskSummary) bool { return t.Worktree == "" }) || out.Omitted.Tasks > 0
+	elsewhere := slices.ContainsFunc(out.Tasks, func(t schemas.TaskSummary) bool { return t.Worktree != "" })
 	switch {
 	case named != nil:
 		out.TaskStatus, out.NextAction = schemas.Blocked, "The task's file cannot be used; see problems."
-	case local:
+	case len(r.ActiveTaskIDs()) > 0:
 		out.TaskStatus, out.NextAction = schemas.Discovering, "Several tasks are active. Call brief with the taskId that the user means."
 		out.NextAction += offer(r, caller, out.Omitted.Tasks == 0)
-	case len(out.Tasks) > 0:
+	case elsewhere:
 		out.NextAction = "No task is active here. To take one over from another worktree, run `cairn adopt ID`."
 	case hasPaths:
 		out.NextAction = "Follow the rules below. Small work needs no task; for longer work, checkpoint one with a title."

@@ -6,7 +6,10 @@ import (
 	"github.com/cairn/cairn/schemas"
 )
 
-// listTasks gives the active tasks but one, by id, and then those of sibling worktrees.
+// maxPlannedListed keeps a long backlog from filling every brief.
+const maxPlannedListed = 5
+
+// listTasks gives the active tasks but one, by id, then those of sibling worktrees, and then a few planned ones.
 // It reads only those that it can show, and counts the rest in omitted.
 func listTasks(r Reader, agent, except string, room *budget.Budget, omitted *int) []schemas.TaskSummary {
 	holders := map[string]string{}
@@ -48,6 +51,18 @@ func listTasks(r Reader, agent, except string, room *budget.Budget, omitted *int
 				summary := task.Summary(r, sibling.Task)
 				summary.Worktree = sibling.Worktree
 				return summary, true
+			})
+		}
+	}
+	for i, id := range r.PlannedTaskIDs() {
+		full = full || i == maxPlannedListed
+		if id != except {
+			offer(id, func() (schemas.TaskSummary, bool) {
+				t, _ := r.Task(id)
+				if t == nil || t.Lifecycle != schemas.Planned {
+					return schemas.TaskSummary{}, false
+				}
+				return task.Summary(r, t), true
 			})
 		}
 	}

@@ -22,7 +22,7 @@ type TaskFields struct {
 	TransferTo   string             `json:"transferTo,omitempty" jsonschema_description:"A role in the project's settings"`
 	Investigated []Investigated     `json:"investigated,omitempty" jsonschema_description:"Gaps you could not close"`
 	Accept       []string           `json:"accept,omitempty" jsonschema_description:"Gap ids of changed evidence you reviewed"`
-	Lifecycle    Lifecycle          `json:"lifecycle,omitempty" jsonschema:"enum=active,enum=completed,enum=cancelled"`
+	Lifecycle    Lifecycle          `json:"lifecycle,omitempty" jsonschema:"enum=active,enum=planned,enum=completed,enum=cancelled"`
 	Waiver       string             `json:"waiver,omitempty" jsonschema_description:"The user's reason to complete despite gaps"`
 	Remove       []string           `json:"remove,omitempty" jsonschema_description:"Ids, paths, texts or field names"`
 }

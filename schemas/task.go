@@ -12,7 +12,7 @@ type Task struct {
 	ProjectID     string    `json:"projectId,omitempty"`
 	Title         string    `json:"title"`
 	Origin        string    `json:"origin,omitempty"`
-	Lifecycle     Lifecycle `json:"lifecycle,omitempty" jsonschema:"enum=active,enum=completed,enum=cancelled"`
+	Lifecycle     Lifecycle `json:"lifecycle,omitempty" jsonschema:"enum=active,enum=planned,enum=completed,enum=cancelled"`
 	Revision      int       `json:"revision,omitempty"`
 	CreatedAt     time.Time `json:"createdAt,omitzero"`
 	UpdatedAt     time.Time `json:"updatedAt,omitzero"`
@@ -56,6 +56,7 @@ type Lifecycle string
 // The lifecycles.
 const (
 	Active    Lifecycle = "active"
+	Planned   Lifecycle = "planned" // parked until someone starts it
 	Completed Lifecycle = "completed"
 	Cancelled Lifecycle = "cancelled"
 )
@@ -224,6 +225,9 @@ type RulePin struct {
 
 // IsActive reports whether the task is still being worked on.
 func (t *Task) IsActive() bool { return t.Lifecycle == Active || t.Lifecycle == "" }
+
+// IsClosed reports whether the task has ended. A planned task is neither active nor closed.
+func (t *Task) IsClosed() bool { return t.Lifecycle == Completed || t.Lifecycle == Cancelled }
 
 // RecordDigest identifies this version of the whole record, for compare-and-swap.
 func (t *Task) RecordDigest() string { return Digest(t) }

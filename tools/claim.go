@@ -27,9 +27,12 @@ type ClaimInput struct {
 	Length   time.Duration
 }
 
-// applyClaim does a checkpoint's part of a lease, before the task is saved: "" renews, and closing the task releases.
+// applyClaim does a checkpoint's part of a lease, before the task is saved: "" renews, and closing or parking the task releases.
 // It may record a takeover in the task. A lease in the way of an action gives a *schemas.HeldError.
 func applyClaim(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, action string) (*schemas.Claim, error) {
+	if t.Lifecycle == schemas.Planned && (action == schemas.ClaimTake || action == schemas.ClaimTakeover) {
+		task.Start(tx.Facts(), t)
+	}
 	if action != "" || !t.IsActive() {
 		// A checkpoint that is going to be refused must leave the lease alone.
 		if _, err := record.EncodeTask(t); err != nil {
@@ -87,7 +90,7 @@ func Claim(ctx context.Context, env Env, in ClaimInput) (result schemas.ClaimRes
 }
 
 func claimNext(ctx context.Context, env Env, in ClaimInput) (schemas.ClaimResult, error) {
-	result := schemas.ClaimResult{Status: schemas.ClaimNoneReady, NextAction: "No active task is both ready and unclaimed. `cairn brief` shows who holds each, and what it awaits"}
+	result := schemas.ClaimResult{Status: schemas.ClaimNoneReady, NextAction: "No task is both ready and unclaimed. `cairn brief` shows who holds each, and what it awaits"}
 	if len(task.Unclaimed(env.Project.Snapshot().Facts(), env.Agent)) == 0 {
 		return result, nil
 	}
@@ -114,11 +117,16 @@ func claimOne(ctx context.Context, env Env, tx *store.Tx, t *schemas.Task, in Cl
 	if held, ok := errors.AsType[*schemas.HeldError](err); ok {
 		return schemas.ClaimResult{Status: schemas.ClaimHeld, TaskID: t.ID, Claim: &held.Claim, NextAction: held.Claim.WayOn()}, nil
 	}
-	if err == nil && outcome.Displaced != "" {
+	starts := t.Lifecycle == schemas.Planned
+	if err == nil && (starts || outcome.Displaced != "") {
+		if starts {
+			task.Start(tx.Facts(), t)
+			task.Observe(tx.Facts(), t)
+		}
 		t.Revision++
 		t.UpdatedAt = tx.Now()
 		if err := tx.SaveTask(t); err != nil {
-			return schemas.ClaimResult{}, fmt.Errorf("the claim was taken over, but the task does not record it: %w", err)
+			return schemas.ClaimResult{}, fmt.Errorf("the claim was taken, but the task does not record it: %w", err)
 		}
 	}
 	return schemas.ClaimResult{

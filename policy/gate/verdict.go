@@ -127,6 +127,8 @@ func (v *Verdict) NextAction() string {
 	status, outcome := v.Status()
 	holds := v.sortedHolds()
 	switch {
+	case status == schemas.Inactive && v.Task.Lifecycle == schemas.Planned:
+		return "The task is planned. If the user wants it done now, checkpoint with lifecycle: active starts it."
 	case status == schemas.Inactive:
 		return "The task is " + string(v.Task.Lifecycle) + ". Do not work on it unless the user asks; checkpoint with lifecycle: active reopens it."
 	case status == schemas.ReadyToComplete:

@@ -27,7 +27,7 @@ func dependencies(v *Verdict) {
 			v.hold(schemas.Blocked, "dependency-missing", fmt.Sprintf("it depends on task %s, which does not exist here", id), "bring that task back, or "+drop, id)
 		case dependency.Lifecycle == schemas.Cancelled:
 			v.hold(schemas.Blocked, "dependency-cancelled", fmt.Sprintf("it depends on task %s, which was cancelled", id), "reopen that task, or "+drop, id)
-		case dependency.IsActive():
+		case !dependency.IsClosed():
 			v.hold(schemas.Awaiting, "dependency-open", fmt.Sprintf("it depends on task %s, which is not finished", id), fmt.Sprintf("wait until task %s has lifecycle: completed", id), id)
 		default:
 			for _, path := range task.ChangedFiles(dependency) {

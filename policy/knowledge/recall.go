@@ -14,7 +14,7 @@ const verifiedBoost = 1.25
 
 // recalledStatuses are those of the records of any kind that an agent may find.
 func recalledStatuses(r Reader) []string {
-	statuses := append(shownStatuses(r), string(schemas.Approved), string(schemas.Active), string(schemas.Completed), string(schemas.Cancelled))
+	statuses := append(shownStatuses(r), string(schemas.Approved), string(schemas.Active), string(schemas.Planned), string(schemas.Completed), string(schemas.Cancelled))
 	if !r.Settings().HideCandidates {
 		statuses = append(statuses, string(schemas.Proposed), string(schemas.Edited))
 	}

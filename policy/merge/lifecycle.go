@@ -12,15 +12,23 @@ import (
 func mergeLifecycle(merged, base, a, b *schemas.Task) {
 	of := func(task *schemas.Task) schemas.Lifecycle { return cmp.Or(task.Lifecycle, schemas.Active) }
 	lifecycle := value(of(base), of(a), of(b), func(_, _ schemas.Lifecycle) schemas.Lifecycle { return schemas.Active })
+	if lifecycle == schemas.Planned {
+		merged.Lifecycle, merged.Completion = schemas.Planned, nil
+		return
+	}
 	for _, side := range []*schemas.Task{b, a} {
-		if !side.IsActive() && side.Lifecycle == lifecycle && covers(side, merged) {
+		if side.IsClosed() && side.Lifecycle == lifecycle && covers(side, merged) {
 			merged.Lifecycle, merged.Completion = side.Lifecycle, side.Completion
 			return
 		}
 	}
 	merged.Lifecycle, merged.Completion = schemas.Active, nil
+	// A task that one side cancelled while the other added to its plan was started by nobody.
+	if of(a) == schemas.Planned && of(b) == schemas.Cancelled || of(a) == schemas.Cancelled && of(b) == schemas.Planned {
+		merged.Lifecycle = schemas.Planned
+	}
 	for _, side := range []*schemas.Task{a, b} {
-		if side.IsActive() || side.Lifecycle == base.Lifecycle && same(side.Completion, base.Completion) {
+		if !side.IsClosed() || side.Lifecycle == base.Lifecycle && same(side.Completion, base.Completion) {
 			continue
 		}
 		reopened := schemas.Removal{Field: "lifecycle", ID: string(side.Lifecycle), Revision: merged.Revision,

@@ -202,9 +202,16 @@ func (e *editor) lifecycle() error {
 	switch {
 	case e.in.Waiver != "" && e.in.Lifecycle != schemas.Completed:
 		return schemas.BadInput("waiver", "it only goes with lifecycle: completed", "send both, or leave the waiver out")
+	case e.in.Lifecycle == schemas.Planned:
+		t.Lifecycle, t.Completion = schemas.Planned, nil
+		if t.Revision == 0 {
+			t.BaseCommit = "" // Its changes count from when it is started.
+		}
+	case t.Lifecycle == schemas.Planned && (e.in.Lifecycle == schemas.Active || e.in.Lifecycle == schemas.Completed):
+		Start(e.r, t)
 	case e.in.Lifecycle == schemas.Active || e.in.Lifecycle == schemas.Cancelled:
 		t.Lifecycle, t.Completion = e.in.Lifecycle, nil
-	case e.in.Lifecycle == "" && !t.IsActive():
+	case e.in.Lifecycle == "" && t.IsClosed():
 		e.Notices = append(e.Notices, fmt.Sprintf("The task is %s. Send lifecycle: active to work on it again.", t.Lifecycle))
 	}
 	return nil

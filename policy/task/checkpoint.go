@@ -17,6 +17,9 @@ func ForCheckpoint(r Picker, in schemas.TaskFields, agent string) (*schemas.Task
 		return byName(r, in.TaskID, title)
 	case title != "":
 		same := Titled(r, schemas.Active, title)
+		if len(same) == 0 {
+			same = Titled(r, schemas.Planned, title)
+		}
 		if len(same) == 0 && closes {
 			// A closing call that is sent again must find the task that it closed.
 			same = Titled(r, in.Lifecycle, title)

@@ -14,6 +14,7 @@ import (
 type Chooser interface {
 	Task(id string) (*schemas.Task, *schemas.Problem)
 	ActiveTaskIDs() []string
+	PlannedTaskIDs() []string
 	Claims(agent string) []schemas.Claim
 	LostWork() []schemas.Problem
 	TasksThatAre(schemas.Lifecycle) []*schemas.Task

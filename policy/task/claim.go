@@ -16,17 +16,21 @@ type Picker interface {
 	Chooser
 }
 
-// Unclaimed gives the active tasks that await nothing and that nobody holds, in the
-// order to take them up: those with no open decision first, and then the oldest.
+// Unclaimed gives the open tasks that await nothing and that nobody holds, in the order to take
+// them up: active before planned, those with no open decision first, and then the oldest.
 func Unclaimed(r Picker, agent string) []*schemas.Task {
 	held := map[string]bool{}
 	for _, claim := range r.Claims(agent) {
 		held[claim.TaskID] = true
 	}
+	return append(unclaimedOf(r, r.ActiveTaskIDs(), held), unclaimedOf(r, r.PlannedTaskIDs(), held)...)
+}
+
+func unclaimedOf(r Picker, ids []string, held map[string]bool) []*schemas.Task {
 	var free []*schemas.Task
 	undecided := map[string]int{}
-	for _, id := range r.ActiveTaskIDs() {
-		if t, _ := r.Task(id); t != nil && t.IsActive() && !held[id] && len(Waits(r, t)) == 0 {
+	for _, id := range ids {
+		if t, _ := r.Task(id); t != nil && !t.IsClosed() && !held[id] && len(Waits(r, t)) == 0 {
 			open, _ := Decisions(r, t)
 			free = append(free, t)
 			undecided[id] = min(len(open), 1)
@@ -57,7 +61,7 @@ func ToClaim(r Claimer, name, agent string) (*schemas.Task, error) {
 		return nil, schemas.BadInput("taskId", fmt.Sprintf("task %q is only in another worktree", id), "run `cairn adopt "+plain.ShellWord(id)+"` first")
 	}
 	t, err := Named(r, id, "create it with `cairn checkpoint --title`")
-	if err == nil && !t.IsActive() {
+	if err == nil && t.IsClosed() {
 		return nil, schemas.BadInput("taskId", fmt.Sprintf("task %q is %s", t.ID, t.Lifecycle), "reopen it with `cairn checkpoint --lifecycle active`, or pick another")
 	}
 	return t, err
@@ -68,7 +72,7 @@ func NextToClaim(r Claimer, agent string) iter.Seq[*schemas.Task] {
 	return func(yield func(*schemas.Task) bool) {
 		for _, t := range Unclaimed(r, agent) {
 			closedElsewhere := slices.ContainsFunc(r.SiblingVersions(t.ID), func(v schemas.SiblingTask) bool {
-				return !v.Task.IsActive() && v.Task.Revision > t.Revision
+				return v.Task.IsClosed() && v.Task.Revision > t.Revision
 			})
 			if !closedElsewhere && !yield(t) {
 				return

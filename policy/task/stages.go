@@ -113,6 +113,9 @@ func Summary(r Reader, t *schemas.Task) schemas.TaskSummary {
 	if !t.UpdatedAt.IsZero() {
 		summary.Idle = new(r.Now().Sub(t.UpdatedAt))
 	}
+	if t.Lifecycle == schemas.Planned {
+		summary.Awaiting = Waits(r, t)
+	}
 	if !t.IsActive() {
 		return summary
 	}

@@ -142,7 +142,7 @@ func oneTask(r request) (any, error) {
 	shown := review.ShowAll(r.Snapshot, append(places, schemas.Queued{Ref: ref}))
 	v.Cards = cardsOf(slices.DeleteFunc(shown, func(w schemas.Waiting) bool { return w.Why == "" }))
 
-	dependents := slices.DeleteFunc(r.Catalog.ActiveTasks(), func(other *schemas.Task) bool { return !slices.Contains(other.DependsOn, t.ID) })
+	dependents := slices.DeleteFunc(append(r.Catalog.ActiveTasks(), r.Catalog.TasksThatAre(schemas.Planned)...), func(other *schemas.Task) bool { return !slices.Contains(other.DependsOn, t.ID) })
 	v.Graph = drawDependencies(r, append([]*schemas.Task{t}, dependents...), []schemas.TaskLine{v.TaskLine})
 	if v.Graph != nil {
 		v.Graph.Subject = t.ID

@@ -35,7 +35,7 @@ func (e *examination) records(kind schemas.Kind) {
 
 func (e *examination) task(id string) {
 	t, _ := e.s.Task(id)
-	if t == nil || !t.IsActive() {
+	if t == nil || t.IsClosed() {
 		return
 	}
 	path := schemas.KindTask.Path(id)

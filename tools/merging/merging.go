@@ -56,8 +56,8 @@ func remarks(base, ours, theirs, merged *schemas.Task) (all []string) {
 			all = append(all, fmt.Sprintf("decision %s is open, because the sides disagree", plain.Line(decision.ID)))
 		}
 	}
-	if merged.IsActive() && (base == nil || base.IsActive()) && (!ours.IsActive() || !theirs.IsActive()) {
-		all = append(all, "it is active again, because one side closed it and the other went on")
+	if !merged.IsClosed() && (base == nil || !base.IsClosed()) && (ours.IsClosed() || theirs.IsClosed()) {
+		all = append(all, "it is "+string(merged.Lifecycle)+" again, because one side closed it and the other went on")
 	}
 	return all
 }

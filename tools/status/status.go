@@ -18,7 +18,7 @@ func Statuses(kind schemas.Kind) []string {
 	case schemas.KindRule:
 		return []string{string(schemas.Approved), string(schemas.Proposed), string(schemas.Edited), string(schemas.Deprecated)}
 	case schemas.KindTask:
-		return []string{string(schemas.Active), string(schemas.Completed), string(schemas.Cancelled)}
+		return []string{string(schemas.Active), string(schemas.Planned), string(schemas.Completed), string(schemas.Cancelled)}
 	default:
 		return []string{schemas.Verified, schemas.Candidate, schemas.Rejected, schemas.Superseded}
 	}
@@ -51,7 +51,11 @@ func Of(s *store.Snapshot) schemas.Status {
 	}
 	elsewhere := Elsewhere(s)
 	out.Tasks = append(out.Tasks, elsewhere[:min(len(elsewhere), schemas.MaxTasksListed-len(out.Tasks))]...)
-	out.MoreTasks = total + len(elsewhere) - len(out.Tasks)
+	planned, backlog := Newest(s, schemas.MaxTasksListed, string(schemas.Planned))
+	for _, t := range planned[:min(len(planned), schemas.MaxTasksListed-len(out.Tasks))] {
+		out.Tasks = append(out.Tasks, Line(s, t))
+	}
+	out.MoreTasks = total + len(elsewhere) + backlog - len(out.Tasks)
 	return out
 }
 

@@ -25,7 +25,7 @@ type Doc struct {
 var statuses = [...]string{
 	"", schemas.Broken, schemas.Candidate, schemas.Verified, schemas.Rejected, schemas.Superseded,
 	string(schemas.Proposed), string(schemas.Approved), string(schemas.Edited), string(schemas.Deprecated),
-	string(schemas.Active), string(schemas.Completed), string(schemas.Cancelled),
+	string(schemas.Active), string(schemas.Completed), string(schemas.Cancelled), string(schemas.Planned),
 }
 
 // A state is all that can change about a record while its file stays the same:
