@@ -90,7 +90,20 @@ func askForRoots() *mcpserver.InputRequestBuilder {
 
 // find gives the project of a request. Answers are what the client sent with it, if it can carry any.
 func (s *Server) find(ctx context.Context, c caller, given string, answers *mcp.InputResponses) (*projects.Project, error) {
-	return s.projects.Find(projects.Request{Given: given, Endpoint: c.endpoint, Roots: func() ([]string, error) {
+	request := projects.Request{Given: given, Endpoint: c.endpoint, Roots: s.rootsOf(ctx, c, answers)}
+	project, err := s.projects.Find(request)
+	if errors.Is(err, errNeedRoots) && answers == nil {
+		// This request cannot ask for the roots, so the server's own project answers it, if there is one.
+		request.Roots = func() ([]string, error) { return nil, nil }
+		if home, missing := s.projects.Find(request); missing == nil {
+			return home, nil
+		}
+	}
+	return project, err
+}
+
+func (s *Server) rootsOf(ctx context.Context, c caller, answers *mcp.InputResponses) func() ([]string, error) {
+	return func() ([]string, error) {
 		if c.can.Roots == nil {
 			return nil, nil
 		}
@@ -110,7 +123,7 @@ func (s *Server) find(ctx context.Context, c caller, given string, answers *mcp.
 			s.roots.Store(c.session, roots)
 		}
 		return roots, nil
-	}})
+	}
 }
 
 // askRoots takes a client that fails to answer for one with no roots.

@@ -105,7 +105,8 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 	if err := loose.JSON(arguments, &in); err != nil {
 		return Reply{}, err
 	}
-	project, err := session.Open(in.ProjectName())
+	editable := any(&in).(input)
+	project, err := session.projectOf(editable)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -117,6 +118,7 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 			}
 		}
 	}
+	tidyPaths(project, editable)
 	out, err := d.handle(ctx, Env{Project: project, Client: session.Client, Agent: session.Agent, Ask: session.Ask}, in)
 	if err != nil {
 		return Reply{}, err

@@ -15,6 +15,9 @@ import (
 type decoding struct {
 	Decoder
 	depth int
+	// arguments are the names of the outermost object's fields, and field is the one being decoded at any depth.
+	arguments []string
+	field     string
 }
 
 func (d *decoding) value(from Value, into reflect.Value, enum []string) *schemas.InputError {
@@ -37,7 +40,7 @@ func (d *decoding) value(from Value, into reflect.Value, enum []string) *schemas
 		return d.value(from, into.Elem(), enum)
 	}
 	if kind != reflect.Slice && kind != reflect.Map && kind != reflect.Struct {
-		return setScalar(single(from), into, enum)
+		return d.scalar(single(from), into, enum)
 	}
 
 	from, err := d.unquoted(from)
@@ -47,7 +50,7 @@ func (d *decoding) value(from Value, into reflect.Value, enum []string) *schemas
 	d.depth++
 	switch kind {
 	case reflect.Slice:
-		err = d.list(from, into, enum)
+		err = d.list(d.meant(from), into, enum)
 	case reflect.Map:
 		err = d.table(from, into)
 	default:
@@ -55,6 +58,23 @@ func (d *decoding) value(from Value, into reflect.Value, enum []string) *schemas
 	}
 	d.depth--
 	return err
+}
+
+func (d *decoding) scalar(from Value, into reflect.Value, enum []string) *schemas.InputError {
+	if d.fromModel {
+		if err := checkMarkup(from.Text, d.arguments); err != nil {
+			return err
+		}
+	}
+	return setScalar(from, into, enum)
+}
+
+// meant is the present field's value without a model's placeholders.
+func (d *decoding) meant(from Value) Value {
+	if !d.fromModel {
+		return from
+	}
+	return withoutPlaceholders(d.field, from)
 }
 
 // single is the only entry of a list, where one value is expected.
@@ -149,6 +169,9 @@ func (d *decoding) object(from Value, into reflect.Value) *schemas.InputError {
 		from.Key = name
 		from = Value{Kind: Object, Items: []Value{from}}
 	}
+	if d.depth == 1 {
+		d.arguments = layout.names
+	}
 	given := make([]bool, len(layout.fields))
 	for _, member := range from.Items {
 		at, known := layout.find(member.Key)
@@ -159,6 +182,8 @@ func (d *decoding) object(from Value, into reflect.Value) *schemas.InputError {
 			return unknown(member.Key, layout.names)
 		}
 		field := &layout.fields[at]
+		d.field = field.name
+		member = d.meant(member)
 		if member.omitted() {
 			given[at] = given[at] || d.KeepEmpty && field.required
 			continue

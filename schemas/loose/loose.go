@@ -26,7 +26,7 @@ func JSON(data []byte, into any) error {
 			return err
 		}
 	}
-	return Decoder{}.Decode(root, into)
+	return Decoder{fromModel: true}.Decode(root, into)
 }
 
 // RootField stands for the whole input in an error.
@@ -38,6 +38,9 @@ type Decoder struct {
 	KeepEmpty bool
 	// SkipUnknown passes over unknown fields of the outermost object.
 	SkipUnknown bool
+
+	// fromModel looks out for a model's slips: placeholders, and the markup of a call inside a text.
+	fromModel bool
 }
 
 // Decode fills what into points to. Every error is a *schemas.InputError.

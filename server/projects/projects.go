@@ -82,7 +82,7 @@ func (s *Set) Has(name string) bool { return s.named[name] != nil }
 type Request struct {
 	Given    string // the call's own `project`: a name or a folder
 	Endpoint string // the name in the URL that the client was given
-	// Roots gives the client's roots. It is called only when nothing else decides.
+	// Roots gives the client's roots. It is called only when they can decide something.
 	Roots func() ([]string, error)
 }
 
@@ -98,7 +98,7 @@ func (s *Set) Find(request Request) (*Project, error) {
 	case given != "":
 		return s.byFolder(folderOf(given), home)
 	case home != nil:
-		return home, nil
+		return s.worktreeFor(home, request)
 	}
 	// The working directory may have become a project since the start.
 	root, missing := store.Find(".")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools"
 )
 
@@ -127,7 +128,7 @@ func (fields fieldFlags) values(a *app, args []string) map[string]json.RawMessag
 		}
 		if slices.Contains(pathFields, f.field) {
 			for i := range given {
-				given[i] = a.fromHere(given[i])
+				given[i] = a.listFromHere(given[i])
 			}
 		}
 		// Strings always marshal. One value goes alone, so that it may also be a whole list as JSON.
@@ -139,6 +140,22 @@ func (fields fieldFlags) values(a *app, args []string) map[string]json.RawMessag
 		}
 	}
 	return values
+}
+
+// listFromHere is fromHere for each path of "a.go,b.go". The tool splits the list again.
+func (a *app) listFromHere(list string) string {
+	if json.Valid([]byte(list)) || strings.Contains(list, "#") || !strings.Contains(list, ",") {
+		return a.fromHere(list)
+	}
+	project, err := a.project()
+	if err != nil {
+		return list
+	}
+	paths := store.SplitPaths(list, func(path string) bool { return project.Has(a.fromHere(path)) })
+	for i, path := range paths {
+		paths[i] = a.fromHere(path)
+	}
+	return strings.Join(paths, ",")
 }
 
 // fromHere reads a path as relative to the working directory inside the project: if the file
