@@ -34,6 +34,8 @@ type Waiting struct {
 	Cites   []ShownCite `json:"cites,omitempty"`
 	// Obstacle says why it cannot be approved as it stands, and what to do.
 	Obstacle string `json:"obstacle,omitempty"`
+	// ReplacedBy are the notes or the rule that stand in the place of a superseded note.
+	ReplacedBy []Ref `json:"replacedBy,omitempty"`
 	// Verbs are what the owner is offered.
 	Verbs []string `json:"verbs"`
 	// Digest covers all that an approval would vouch for, the cited text included.
@@ -62,15 +64,25 @@ func (w Waiting) Offers(verb string) bool { return slices.Contains(w.Verbs, verb
 type Detail struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
-	// Heading marks one that says what the record is, and Code one that is a command or its output.
+	// Heading marks one that says what the record is, Code one that is a command or its output, and Diff one that package linediff made.
 	Heading bool `json:"-"`
 	Code    bool `json:"-"`
+	Diff    bool `json:"-"`
 }
 
 // ShownCite is a cite with the text that stands there now.
 type ShownCite struct {
 	CiteState
 	Excerpt string `json:"excerpt,omitempty"`
+	// Diff is what changed under a stale cite, if git has the text that was pinned.
+	Diff string `json:"diff,omitempty"`
+}
+
+// Draft is what the owner typed for a place in the queue, and has not saved. Field names the input that held it.
+type Draft struct {
+	Queued
+	Field string `json:"field"`
+	Text  string `json:"text"`
 }
 
 // Settled is what became of a record.

@@ -12,16 +12,26 @@ type Revision struct {
 	Number  int       `json:"revision"`
 	At      time.Time `json:"at"`
 	Source  string    `json:"source" jsonschema:"enum=cairn,enum=outside"`
+	By      string    `json:"by,omitempty" jsonschema_description:"The person or the client that Cairn wrote it for, if known"`
 	Git     GitState  `json:"git,omitzero"`
 	Digest  string    `json:"digest,omitempty" jsonschema_description:"Of the file's text"`
 	Deleted bool      `json:"deleted,omitempty"`
 	// Unconfirmed marks a last revision whose writer was stopped: it may never have reached the file.
 	Unconfirmed bool     `json:"unconfirmed,omitempty"`
 	Changes     []string `json:"changes,omitempty"`
-	// Fields are the same changes as data. One with no Value is about the whole record, or a removal.
-	Fields []Detail `json:"-"`
+	// Edits are the changes with their texts, where those were asked for. An Unreadable revision has none.
+	Edits      []Edit `json:"-"`
+	Unreadable bool   `json:"-"`
 	// Content is the file as UTF-8 with LF line ends, where it was asked for. It is nil for a deletion.
 	Content []byte `json:"-"`
+}
+
+// Edit is what a revision did to a field, or to one entry of a list. Before is empty for an addition, and After for a removal.
+type Edit struct {
+	Field, Entry  string
+	Before, After string
+	// Withdrawn says that this field or entry was taken out, then or later. Its texts must not be passed on.
+	Withdrawn bool
 }
 
 // Who made a revision.

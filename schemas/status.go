@@ -19,7 +19,12 @@ type TaskLine struct {
 	TaskSummary
 	// Status is what holds the task for any agent; else active, or how it ended.
 	Status string `json:"status"`
+	// Causes say why it is held, the gravest first.
+	Causes []string `json:"causes,omitempty"`
 }
+
+// ClosedElsewhere is the status of an open task that another worktree has finished or cancelled.
+const ClosedElsewhere = "closed-elsewhere"
 
 // TaskReport is a task as its owner, or the reviewer of its change, wants to see it.
 type TaskReport struct {

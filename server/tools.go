@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -37,6 +38,7 @@ func describe(tool tools.Tool) mcp.Tool {
 
 func (s *Server) call(ctx context.Context, tool tools.Tool, params mcp.CallToolParams) (*mcp.CallToolResult, error) {
 	c := callerOf(ctx)
+	ctx = store.WithAuthor(ctx, cmp.Or(c.client, "an agent")+" (MCP)")
 	session := s.session(ctx, c, params.MultiRoundTripParams)
 	reply, err := tool.Call(ctx, session, params.RawArguments)
 

@@ -42,7 +42,8 @@ func (p *Project) catchUpHistory() error {
 
 // remember runs a record's write and logs it; nil is an absent file. It needs the write lock.
 // A fault in history never fails the write, and a write that fails leaves no revision.
-func (p *Project) remember(ref schemas.Ref, before, after []byte, head schemas.GitState, write func() error) (historyErr, err error) {
+func (p *Project) remember(before []byte, revision schemas.Revision, write func() error) (historyErr, err error) {
+	ref := revision.Ref
 	p.history.swept.Do(p.SweepLeftovers)
 	own := p.ownHistory()
 	behind := p.catchUpHistory()
@@ -51,7 +52,6 @@ func (p *Project) remember(ref schemas.Ref, before, after []byte, head schemas.G
 	var pending *history.Pending
 	var logging sync.WaitGroup
 	logging.Go(func() {
-		revision := schemas.Revision{Ref: ref, At: time.Now(), Source: schemas.SourceCairn, Git: head, Content: after}
 		historyErr = behind
 		if behind == nil {
 			pending, historyErr = own.Begin(before, revision)
@@ -61,7 +61,7 @@ func (p *Project) remember(ref schemas.Ref, before, after []byte, head schemas.G
 		}
 	})
 	// The syncs overlap, but a reader must not find a file gone before history expects it.
-	if after == nil {
+	if revision.Content == nil {
 		logging.Wait()
 	}
 	err = write()
@@ -140,11 +140,10 @@ func (v *History) Revisions(ref schemas.Ref, limit int) ([]schemas.Revision, err
 	var describer history.Describer
 	var revisions []schemas.Revision
 	describe := func(revision *schemas.Revision) {
-		revision.Fields = describer.Changes(*revision)
-		revision.Content = nil
-		for _, field := range revision.Fields {
+		for _, field := range describer.Changes(*revision) {
 			revision.Changes = append(revision.Changes, plain.Joined(": ", field.Label, field.Value))
 		}
+		revision.Content = nil
 	}
 	err := v.p.walkHistory(ref, func(revision schemas.Revision) {
 		if limit == 0 {

@@ -29,6 +29,7 @@ type Project struct {
 	digests  disk.Memo[string]
 	ignored  disk.Memo[*gitignore.Matcher]
 	commits  disk.Cache[commitRange, []string]
+	earlier  disk.Cache[earlierKey, []byte]
 
 	setup    setupState
 	catalog  catalogState

@@ -20,6 +20,8 @@ type Tx struct {
 	*Snapshot
 	// Notices say what went wrong without failing a save.
 	Notices []string
+	// Author is who history says made the saves. It starts as the one of WithAuthor.
+	Author string
 }
 
 // Write runs change under the lock that all processes share. A write that has
@@ -37,7 +39,7 @@ func (p *Project) Write(ctx context.Context, change func(*Tx) error) error {
 		return writeFailed(schemas.Folder+"/local/write.lock", err)
 	}
 	defer unlock()
-	return change(&Tx{Snapshot: p.Snapshot()})
+	return change(&Tx{Snapshot: p.Snapshot(), Author: authorOf(ctx)})
 }
 
 // SaveTask writes a task as it is. The caller sets its revision and times.
@@ -96,7 +98,8 @@ func (tx *Tx) save(ref schemas.Ref, encode func(previous []byte) ([]byte, error)
 		return err
 	}
 
-	historyErr, err := tx.p.remember(ref, before, after, tx.Git(), func() error { return tx.p.replaceRecord(ref, after) })
+	revision := schemas.Revision{Ref: ref, At: time.Now(), Source: schemas.SourceCairn, By: tx.Author, Git: tx.Git(), Content: after}
+	historyErr, err := tx.p.remember(before, revision, func() error { return tx.p.replaceRecord(ref, after) })
 	if historyErr != nil && err == nil {
 		tx.Notices = append(tx.Notices, "Saved, but not yet in history ("+disk.Cause(historyErr)+"). History catches up at the next write that can reach it.")
 	}

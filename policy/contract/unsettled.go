@@ -14,6 +14,7 @@ import (
 // Unsettled is a fault of governance: only a person can end it.
 type Unsettled struct {
 	ID     string // the item's
+	Other  string // the other item of a conflict
 	Code   string
 	Detail string
 	Fix    string
@@ -29,9 +30,9 @@ const codeEdited = "rule-edited"
 func command(verb, id string) string { return "`cairn " + verb + " " + plain.ShellWord(id) + "`" }
 
 func edited(item *schemas.Item) Unsettled {
-	return Unsettled{item.ID, codeEdited,
-		schemas.KindRule.Path(item.ID) + " was edited after its approval",
-		"ask the owner to review it and run " + command("approve", item.ID)}
+	return Unsettled{ID: item.ID, Code: codeEdited,
+		Detail: schemas.KindRule.Path(item.ID) + " was edited after its approval",
+		Fix:    "ask the owner to review it and run " + command("approve", item.ID)}
 }
 
 func drifted(rule Rule) Unsettled {
@@ -39,21 +40,21 @@ func drifted(rule Rule) Unsettled {
 	for _, source := range rule.Drifted {
 		causes = append(causes, fmt.Sprintf("%s (%s)", source.Ref, source.Reason))
 	}
-	return Unsettled{rule.ID, "source-drifted",
-		fmt.Sprintf("the source of rule %s changed after its approval: %s", rule.ID, strings.Join(causes, "; ")),
-		"ask the owner to check that the rule still holds and run " + command("approve", rule.ID)}
+	return Unsettled{ID: rule.ID, Code: "source-drifted",
+		Detail: fmt.Sprintf("the source of rule %s changed after its approval: %s", rule.ID, strings.Join(causes, "; ")),
+		Fix:    "ask the owner to check that the rule still holds and run " + command("approve", rule.ID)}
 }
 
 func badOverride(item *schemas.Item, cause string) Unsettled {
-	return Unsettled{item.ID, "override-invalid",
-		fmt.Sprintf("rule %s has no valid override: %s", item.ID, cause),
-		fmt.Sprintf("ask the owner to mend %s and run %s", schemas.KindRule.Path(item.ID), command("approve", item.ID))}
+	return Unsettled{ID: item.ID, Code: "override-invalid",
+		Detail: fmt.Sprintf("rule %s has no valid override: %s", item.ID, cause),
+		Fix:    fmt.Sprintf("ask the owner to mend %s and run %s", schemas.KindRule.Path(item.ID), command("approve", item.ID))}
 }
 
 func conflict(first, second *schemas.Item) Unsettled {
-	return Unsettled{second.ID, "rule-conflict",
-		fmt.Sprintf("rules %s and %s differ on subject %q, and neither overrides the other", first.ID, second.ID, second.Subject),
-		fmt.Sprintf("ask the owner to run %s or %s, or to give the narrower one `overrides`", command("reject", first.ID), command("reject", second.ID))}
+	return Unsettled{ID: second.ID, Other: first.ID, Code: "rule-conflict",
+		Detail: fmt.Sprintf("rules %s and %s differ on subject %q, and neither overrides the other", first.ID, second.ID, second.Subject),
+		Fix:    fmt.Sprintf("ask the owner to run %s or %s, or to give the narrower one `overrides`", command("reject", first.ID), command("reject", second.ID))}
 }
 
 // withdrawn finds the pinned items that went out of force with no word from a person.
@@ -70,9 +71,9 @@ func withdrawn(contract *schemas.Contract, pins []schemas.RulePin, places []glob
 			found = append(found, edited(item))
 			continue
 		}
-		found = append(found, Unsettled{pin.ID, "rule-deleted",
-			schemas.KindRule.Path(pin.ID) + " was approved, and was deleted while this task is active",
-			fmt.Sprintf("ask the owner to run %s to confirm that, or %s to undo it", command("reject", pin.ID), command("restore", pin.ID))})
+		found = append(found, Unsettled{ID: pin.ID, Code: "rule-deleted",
+			Detail: schemas.KindRule.Path(pin.ID) + " was approved, and was deleted while this task is active",
+			Fix:    fmt.Sprintf("ask the owner to run %s to confirm that, or %s to undo it", command("reject", pin.ID), command("restore", pin.ID))})
 	}
 	return found
 }

@@ -14,6 +14,11 @@ func Verbs(w schemas.Waiting) []string {
 		offer(schemas.VerbAnswer, true)
 		return verbs
 	}
+	if w.Status == schemas.Superseded { // Agents get what replaced it, so only bringing it back would show.
+		offer(schemas.VerbApprove, w.Obstacle == "")
+		offer(schemas.VerbDelete, true)
+		return verbs
+	}
 	waits := w.Why != ""
 	isTask := w.Kind == schemas.KindTask
 	isNote := w.Kind == schemas.KindNote || w.Kind == schemas.KindDeadend
@@ -23,7 +28,7 @@ func Verbs(w schemas.Waiting) []string {
 	offer(schemas.VerbApprove, w.Obstacle == "" && (waits || !approved))
 	offer(schemas.VerbReject, waits || !rejected && !isTask)
 	offer(schemas.VerbEdit, !isTask && w.Why != schemas.WaitDeleted)
-	offer(schemas.VerbPromote, isNote && w.Obstacle == "" && !rejected && w.Status != schemas.Superseded)
+	offer(schemas.VerbPromote, isNote && w.Obstacle == "" && !rejected)
 	offer(schemas.VerbDelete, isNote)
 	return verbs
 }

@@ -71,10 +71,7 @@ func ToClaim(r Claimer, name, agent string) (*schemas.Task, error) {
 func NextToClaim(r Claimer, agent string) iter.Seq[*schemas.Task] {
 	return func(yield func(*schemas.Task) bool) {
 		for _, t := range Unclaimed(r, agent) {
-			closedElsewhere := slices.ContainsFunc(r.SiblingVersions(t.ID), func(v schemas.SiblingTask) bool {
-				return v.Task.IsClosed() && v.Task.Revision > t.Revision
-			})
-			if !closedElsewhere && !yield(t) {
+			if ClosedElsewhere(r.SiblingVersions(t.ID), t) == nil && !yield(t) {
 				return
 			}
 		}

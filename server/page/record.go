@@ -43,7 +43,7 @@ type timeline struct {
 
 func timelineOf(r request, ref schemas.Ref) (t timeline) {
 	skipped, _ := strconv.Atoi(r.query.Get(fromName))
-	revisions, err := r.History.Revisions(ref, min(max(skipped, 0), math.MaxInt32)+r.size)
+	revisions, err := r.History.Timeline(ref, min(max(skipped, 0), math.MaxInt32)+r.size)
 	if err != nil {
 		t.Fault = showable(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/scope"
@@ -32,6 +33,7 @@ func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	b.Text = note.Text
 	if card, known := s.Catalog.Card(ref); known && card.Status == schemas.Superseded {
 		b.Why, b.Status = "", schemas.Superseded
+		b.showReplacement(s)
 	}
 	b.Attempt = note.Attempt
 	b.heading("attempt", note.Attempt)
@@ -52,6 +54,23 @@ func noteSubject(s *store.Snapshot, note *schemas.Note) subject {
 	}
 	b.setDigest(note.ContentDigest(), note.OwnStatus())
 	return b
+}
+
+func (b *subject) showReplacement(s *store.Snapshot) {
+	var firm bool
+	b.ReplacedBy, firm = queue.ReplacedBy(s.Facts(), b.Ref)
+	var names []string
+	for _, ref := range b.ReplacedBy {
+		names = append(names, ref.Name())
+	}
+	b.heading("replaced by", strings.Join(names, ", "))
+	if firm {
+		b.obstruct("it is superseded by "+strings.Join(names, ", "), "act on that instead, or reject that first")
+	}
+}
+
+func (b *subject) promoted() bool {
+	return slices.ContainsFunc(b.ReplacedBy, func(ref schemas.Ref) bool { return ref.Kind == schemas.KindRule })
 }
 
 func saveNoteVerdict(tx *store.Tx, b subject, approve bool, approval schemas.Approval) (string, error) {
@@ -99,11 +118,14 @@ func (b *subject) places() []string {
 // Promote makes a note an approved policy with the same scope, and its cites as sources. The note is then superseded.
 func Promote(ctx context.Context, p *store.Project, ref schemas.Ref, shownDigest, by, via string) (rule schemas.Ref, err error) {
 	err = onNote(ctx, p, ref, shownDigest, func(tx *store.Tx, b subject) error {
-		if b.Status == schemas.Superseded {
-			return schemas.BadInput("id", ref.Name()+" is superseded", "promote what replaced it, or approve it first")
-		}
 		if err := b.approvable(); err != nil {
 			return err
+		}
+		if b.Status == schemas.Superseded {
+			return schemas.BadInput("id", ref.Name()+" is superseded", "approve it first")
+		}
+		if rules := queue.PromotedTo(tx.Contract(), ref); len(rules) > 0 {
+			return schemas.BadInput("id", ref.Name()+" is the rule "+rules[0].ID+" already", "edit that rule")
 		}
 		note := *b.note
 		item := &schemas.Item{Text: note.Text, Paths: slices.Clone(note.Paths), Sources: b.places(), Origin: ref.Name()}

@@ -33,21 +33,32 @@ func ChooseAll(shown []schemas.Waiting, approve, passOver bool) (choices []Choic
 }
 
 // Settle records verdicts. If one cannot stand, none is written. An empty by means the user that git knows.
-func Settle(ctx context.Context, p *store.Project, choices []Choice, by, via string) (settled []schemas.Settled, err error) {
+func Settle(ctx context.Context, p *store.Project, choices []Choice, by, via string) ([]schemas.Settled, error) {
+	batch, err := SettleBatch(ctx, p, choices, by, via)
+	return batch.Settled, err
+}
+
+// SettleBatch is Settle for a caller that may undo it.
+func SettleBatch(ctx context.Context, p *store.Project, choices []Choice, by, via string) (batch Batch, err error) {
 	if len(choices) == 0 {
-		return nil, nil
+		return batch, nil
 	}
 	err = p.Write(ctx, func(tx *store.Tx) error {
 		subjects := make([]subject, len(choices))
 		for i, choice := range choices {
 			b, err := loadShown(tx.Snapshot, choice.Ref, choice.ShownDigest)
-			if err == nil && (choice.Approve || b.task != nil && b.Why == "") {
+			if err == nil && (choice.Approve || b.task != nil && b.Why == "" || b.promoted()) {
 				err = b.approvable()
 			}
 			if err != nil {
 				return err
 			}
+			before, err := tx.Raw(b.Ref)
+			if err != nil {
+				return err
+			}
 			subjects[i] = b
+			batch.files = append(batch.files, settledFile{ref: b.Ref, before: before, task: b.task})
 		}
 
 		approval := newApproval(tx, by, via)
@@ -64,14 +75,21 @@ func Settle(ctx context.Context, p *store.Project, choices []Choice, by, via str
 			if err != nil {
 				return err
 			}
-			settled = append(settled, schemas.Settled{Ref: b.Ref, Status: status})
+			batch.Settled = append(batch.Settled, schemas.Settled{Ref: b.Ref, Status: status})
 		}
 		if contractChanged {
-			return pinRules(tx)
+			batch.pins = map[string][]schemas.RulePin{}
+			for _, t := range tx.Catalog.ActiveTasks() {
+				batch.pins[t.ID] = t.Rules
+			}
+			err = pinRules(tx)
 		}
-		return nil
+		for i, file := range batch.files {
+			batch.files[i].after, _ = tx.Raw(file.ref) // If it cannot be read, an undo is refused.
+		}
+		return err
 	})
-	return settled, err
+	return batch, err
 }
 
 func (b *subject) approvable() error {
@@ -81,11 +99,19 @@ func (b *subject) approvable() error {
 	return b.obstacle
 }
 
-func newApproval(tx *store.Tx, by, via string) schemas.Approval {
+// Owner is the name that a person's actions are recorded under: by or, if that is empty, the one that git knows.
+func Owner(s *store.Snapshot, by string) string {
 	by = strings.TrimSpace(by)
 	if by == "" {
-		by = cmp.Or(tx.Repo.UserName(), os.Getenv("USER"), os.Getenv("USERNAME"), "owner")
+		by = cmp.Or(s.Repo.UserName(), os.Getenv("USER"), os.Getenv("USERNAME"), "owner")
 	}
 	by, _ = secrets.Redact(by)
+	return by
+}
+
+// newApproval also makes that person the author of what the transaction saves.
+func newApproval(tx *store.Tx, by, via string) schemas.Approval {
+	by = Owner(tx.Snapshot, by)
+	tx.Author = by + " (" + via + ")"
 	return schemas.Approval{By: by, At: tx.Now(), Via: via}
 }

@@ -21,8 +21,8 @@ type subject struct {
 	item     *schemas.Item
 	task     *schemas.Task
 	obstacle *schemas.InputError // the cause and the fix that Obstacle words
-	// pins are the cites as an approval would leave them, one for each of Cites.
-	pins []schemas.Cite
+	// pinned are the cites as they are, and pins as an approval would leave them. Each has one for each of Cites.
+	pinned, pins []schemas.Cite
 }
 
 // Show gives a record as the owner must see it before a verdict, whether it waits for one or not. For a task, that is its transfer.
@@ -42,7 +42,17 @@ func ShowQueued(s *store.Snapshot, place schemas.Queued) (schemas.Waiting, error
 
 func (b *subject) shown(s *store.Snapshot) schemas.Waiting {
 	for i := range b.Cites {
-		b.Cites[i].Excerpt = s.Cites.Excerpt(b.pins[i])
+		shown := &b.Cites[i]
+		shown.Excerpt = s.Cites.Excerpt(b.pins[i])
+		if shown.Fresh {
+			continue
+		}
+		change, known := s.Cites.Change(b.pinned[i])
+		if known {
+			shown.Diff = change
+		} else if change != "" { // Any line may be the changed one, so the start is not enough.
+			shown.Excerpt = change
+		}
 	}
 	b.Verbs = queue.Verbs(b.Waiting)
 	return b.Waiting
@@ -111,6 +121,7 @@ func (b *subject) approvalDetail(approval *schemas.Approval) {
 // cite shows a cite, and works out its next pin. A stale one is pinned to what stands in its place, which is what the person sees,
 // and one whose file was renamed takes the new name.
 func (b *subject) cite(s *store.Snapshot, c schemas.Cite, fix string) {
+	b.pinned = append(b.pinned, c)
 	state := s.Cites.Locate(c)
 	if renamed := state.Now != "" && citeref.Path(state.Now) != citeref.Path(c.Ref); renamed || !state.Fresh {
 		pin := s.Cites.Pin

@@ -27,7 +27,7 @@ func Text(w schemas.Waiting) string {
 	}
 	for _, c := range w.Cites {
 		fmt.Fprintf(&out, "  cites %s\n", Place(c.CiteState))
-		for line := range strings.Lines(c.Excerpt) {
+		for line := range strings.Lines(cmp.Or(c.Diff, c.Excerpt)) {
 			fmt.Fprintf(&out, "    | %s\n", plain.Visible(strings.TrimSuffix(line, "\n")))
 		}
 	}

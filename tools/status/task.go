@@ -1,6 +1,7 @@
 package status
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/cairn/cairn/policy/gate"
@@ -31,10 +32,26 @@ func Line(s *store.Snapshot, t *schemas.Task) schemas.TaskLine {
 	}
 	line.Holder = holder(s, t.ID)
 	line.Status = string(schemas.InProgress)
-	if status, outcome := gate.Glance(unclaimed{s.Facts()}, t, "").Status(); outcome != schemas.OutcomeReady {
+	verdict := gate.Glance(unclaimed{s.Facts()}, t, "")
+	if status, outcome := verdict.Status(); outcome != schemas.OutcomeReady {
 		line.Status = string(status)
 	}
+	if there := task.ClosedElsewhere(s.Team.SiblingVersions(t.ID), t); there != nil {
+		line.Status = schemas.ClosedElsewhere
+		line.Causes = []string{fmt.Sprintf("it was %s in the worktree %q, whose work is not merged here", there.Task.Lifecycle, there.Worktree)}
+	}
+	for _, gap := range verdict.Gaps() {
+		line.Causes = append(line.Causes, gap.Detail)
+	}
 	return line
+}
+
+// Present is Report for the gate that a task is at: the finishing one once work has begun.
+func Present(s *store.Snapshot, t *schemas.Task) schemas.TaskReport {
+	if report := Report(s, t, schemas.Complete); task.Begun(t, report.Gate.Changed) {
+		return report
+	}
+	return Report(s, t, schemas.Implement)
 }
 
 // Report is all of a task, with its gate for one intent.

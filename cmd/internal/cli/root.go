@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/server/version"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
 	"github.com/cairn/cairn/tools"
 )
@@ -39,7 +41,7 @@ func Main(args []string) int {
 	defer a.close()
 	root := a.root()
 	root.SetArgs(args)
-	err := root.Execute()
+	err := root.ExecuteContext(store.WithAuthor(context.Background(), "the command line"))
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}

@@ -34,6 +34,7 @@ func (s Store) Begin(before []byte, revision schemas.Revision) (*Pending, error)
 	}
 	outside := revision
 	outside.Source, outside.Content = schemas.SourceOutside, before
+	outside.By = ""
 	err = errors.Join(log.add(outside), log.add(revision), log.flush())
 	if err == nil {
 		err = log.file.Sync()

@@ -19,6 +19,7 @@ type entry struct {
 	Number  int              `json:"n"`
 	At      time.Time        `json:"at"`
 	Outside bool             `json:"outside,omitempty"`
+	By      string           `json:"by,omitempty"`
 	Git     schemas.GitState `json:"git,omitzero"`
 	Prev    string           `json:"prev,omitempty"` // the checksum of the line before
 	Digest  string           `json:"digest,omitempty"`
@@ -33,7 +34,7 @@ type entry struct {
 func (e entry) next(base []byte, revision schemas.Revision) (entry, []byte, error) {
 	made := entry{
 		Number: e.Number + 1, At: revision.At.UTC(), Outside: revision.Source == schemas.SourceOutside,
-		Git: revision.Git, Prev: e.sum, Digest: digestOf(revision.Content),
+		By: revision.By, Git: revision.Git, Prev: e.sum, Digest: digestOf(revision.Content),
 	}
 	switch {
 	case !utf8.Valid(revision.Content):
@@ -85,5 +86,5 @@ func (e entry) revision(ref schemas.Ref) schemas.Revision {
 	if e.Outside {
 		source = schemas.SourceOutside
 	}
-	return schemas.Revision{Ref: ref, Number: e.Number, At: e.At, Source: source, Git: e.Git, Digest: e.Digest, Deleted: e.Digest == ""}
+	return schemas.Revision{Ref: ref, Number: e.Number, At: e.At, Source: source, By: e.By, Git: e.Git, Digest: e.Digest, Deleted: e.Digest == ""}
 }

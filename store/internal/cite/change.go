@@ -1,0 +1,70 @@
+package cite
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
+	"github.com/cairn/cairn/schemas/linediff"
+)
+
+// Earlier gives the first of a file's versions in which a cite is fresh, or nil.
+func Earlier(c schemas.Cite, versions iter.Seq[[]byte]) []byte {
+	r := citeref.Parse(c.Ref)
+	for text := range versions {
+		if d := newDocument(r.Path, text); !d.binary && find(d, r, c, "").reason == "" {
+			return text
+		}
+	}
+	return nil
+}
+
+// Change gives the diff from a cite's text in an earlier version of its file to what stands in its place now.
+// With no earlier version, it is the present text with no line marked. Redact sees the texts before they are compared.
+func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte, redact func(string) string) string {
+	was := citeref.Parse(c.Ref)
+	now, found := j.follow(files, was, c)
+	state := files.File(now.Path)
+	if state.Denied != "" {
+		return ""
+	}
+	present, err := j.document(files, version{now.Path, state.Digest})
+	if err != nil {
+		present = newDocument(now.Path, nil)
+	}
+	after, numbers := present.passage(found.spans, redact)
+	var lines []linediff.Line
+	old := newDocument(was.Path, earlier)
+	switch cited := find(old, was, c, "").spans; {
+	case earlier == nil:
+		for i, text := range after {
+			lines = append(lines, linediff.Line{Mark: linediff.Same, After: i, Text: text})
+		}
+	case len(after) > 0:
+		before, _ := old.passage(cited, redact)
+		lines = linediff.Of(before, after)
+	default: // The name is gone, so what happened to its lines shows only in the whole file.
+		before, _ := old.passage([]span{old.whole()}, redact)
+		after, numbers = present.passage([]span{present.whole()}, redact)
+		lines = slices.DeleteFunc(linediff.Of(before, after), func(line linediff.Line) bool {
+			return !slices.ContainsFunc(cited, func(s span) bool { return line.Before >= s.Start && line.Before <= s.End })
+		})
+	}
+	return linediff.Format(lines, func(line linediff.Line) int { return numbers[line.After] })
+}
+
+// passage gives the redacted lines of some spans, and the number of each.
+func (d *document) passage(spans []span, redact func(string) string) (lines []string, numbers []int) {
+	for _, s := range spans {
+		if s.End <= s.Start {
+			continue
+		}
+		for i, line := range strings.Split(redact(strings.Join(d.lines[s.Start:s.End], "\n")), "\n") {
+			lines = append(lines, line)
+			numbers = append(numbers, s.Start+i+1)
+		}
+	}
+	return lines, numbers
+}

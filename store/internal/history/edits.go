@@ -1,0 +1,112 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/loose"
+	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store/secrets"
+)
+
+// editChars is how much of one text an edit holds.
+const editChars = 2000
+
+// hidden are the members that mean nothing to a reader. The list of removals only repeats the edits that made it.
+var hidden = []string{"id", "digest", "sourceDigest", "anchor", "lines", "commit", "existed", "asked", "inputsDigest", "evidenceDigest", "notCompared", "removed"}
+
+// piece is a field of a record, or one entry of a list.
+type piece struct{ field, entry, text string }
+
+// AddEdits gives each of some consecutive revisions its texts before and after, and drops its content. The first is compared with nothing.
+func AddEdits(revisions []schemas.Revision) {
+	var before []piece
+	for i := range revisions {
+		revision := &revisions[i]
+		fields, err := fieldsOf(*revision)
+		if revision.Deleted || err == nil {
+			after := piecesOf(fields)
+			revision.Edits = editsBetween(before, after)
+			before = after
+		}
+		revision.Unreadable = !revision.Deleted && err != nil
+		revision.Content = nil
+	}
+	markWithdrawn(revisions, before)
+}
+
+func piecesOf(fields loose.Value) (pieces []piece) {
+	for _, field := range fields.Items {
+		switch {
+		case slices.Contains(bookkeeping, field.Key) || slices.Contains(hidden, field.Key):
+		case field.Kind != loose.List:
+			pieces = append(pieces, piece{field: field.Key, text: wording(field)})
+		default:
+			for _, entry := range field.Items {
+				pieces = append(pieces, piece{field.Key, label(entry), cmp.Or(wording(entry), label(entry))})
+			}
+		}
+	}
+	return pieces
+}
+
+// wording is a value as a person reads it. An object is one member a line, and its text needs no name.
+func wording(value loose.Value) string {
+	var parts []string
+	for _, item := range value.Items {
+		switch {
+		case value.Kind == loose.List || item.Key == "text":
+			parts = append(parts, wording(item))
+		case !slices.Contains(hidden, item.Key):
+			parts = append(parts, item.Key+": "+wording(item))
+		}
+	}
+	if value.Kind == loose.List {
+		return strings.Join(parts, ", ")
+	}
+	return cmp.Or(strings.Join(parts, "\n"), value.Text)
+}
+
+func editsBetween(before, after []piece) (edits []schemas.Edit) {
+	was := make(map[piece]string, len(before))
+	for _, p := range before {
+		was[piece{field: p.field, entry: p.entry}] = p.text
+	}
+	for _, p := range after {
+		key := piece{field: p.field, entry: p.entry}
+		if was[key] != p.text {
+			edits = append(edits, schemas.Edit{Field: p.field, Entry: p.entry, Before: was[key], After: p.text})
+		}
+		delete(was, key)
+	}
+	for _, p := range before {
+		if was[piece{field: p.field, entry: p.entry}] != "" {
+			edits = append(edits, schemas.Edit{Field: p.field, Entry: p.entry, Before: p.text})
+		}
+	}
+	return edits
+}
+
+// markWithdrawn marks each edit of a piece that was then or later taken out, unless it only moved, as a step does when it is done.
+// It also makes the texts fit to show.
+func markWithdrawn(revisions []schemas.Revision, present []piece) {
+	stands := make(map[string]bool, len(present))
+	for _, p := range present {
+		stands[p.text] = true
+	}
+	gone := map[piece]bool{}
+	for _, revision := range slices.Backward(revisions) {
+		for i := range revision.Edits {
+			edit := &revision.Edits[i]
+			key := piece{field: edit.Field, entry: edit.Entry}
+			gone[key] = gone[key] || edit.After == "" && !stands[edit.Before]
+			edit.Withdrawn = gone[key]
+			for _, text := range []*string{&edit.Field, &edit.Entry, &edit.Before, &edit.After} {
+				redacted, _ := secrets.Redact(*text)
+				*text = plain.Cut(redacted, editChars)
+			}
+		}
+	}
+}
