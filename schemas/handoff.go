@@ -170,4 +170,6 @@ type Verification struct {
 	Proof          []Proof  `json:"proof,omitempty"`
 	Changed        []string `json:"changed,omitempty"`
 	OutsideTargets []string `json:"outsideTargets,omitempty"`
+	// ChangedByOthers are the write targets that a pull, a merge or a rebase changed.
+	ChangedByOthers []string `json:"changedByOthers,omitempty"`
 }

@@ -29,6 +29,7 @@ type Project struct {
 	digests  disk.Memo[string]
 	ignored  disk.Memo[*gitignore.Matcher]
 	commits  disk.Cache[commitRange, []string]
+	lines    disk.Cache[lineOfWork, schemas.Commits]
 	earlier  disk.Cache[earlierKey, []byte]
 
 	setup    setupState

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/internal/git"
 	"github.com/cairn/cairn/store/secrets"
 )
@@ -15,6 +16,15 @@ type Repo struct{ view }
 const commitsListed = 10
 
 type commitRange struct{ from, to string }
+
+// lineOfWork is the way from a task's base to HEAD.
+type lineOfWork struct {
+	base string
+	head schemas.GitState
+}
+
+// commitsKept bounds what a server remembers of lines of work.
+const commitsKept = 20_000
 
 // Exists reports whether the project is in a repository.
 func (v *Repo) Exists() bool { return v.p.repo.Exists() }
@@ -36,6 +46,25 @@ func (v *Repo) ChangedSince(base string) ([]string, error) {
 		return nil, nil
 	}
 	return v.p.repo.Changed(base)
+}
+
+// CommitsFrom says how HEAD came from a commit. It is empty if git cannot tell.
+func (v *Repo) CommitsFrom(base string) schemas.Commits {
+	head := v.s.Git()
+	if base == "" || base == head.Commit {
+		return schemas.Commits{}
+	}
+	key := lineOfWork{base, head}
+	commits, known := v.p.lines.Get(key)
+	if known {
+		return commits
+	}
+	commits, err := v.p.repo.Commits(base, head)
+	if err != nil {
+		return schemas.Commits{}
+	}
+	v.p.lines.Put(key, commits, len(commits.List)+1, commitsKept)
+	return commits
 }
 
 // UserName is the name that git commits under, or "".

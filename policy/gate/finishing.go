@@ -13,7 +13,7 @@ import (
 
 // findChanges widens the scope from what the task declared to what really changed.
 func (v *Verdict) findChanges() {
-	changed, err := v.r.ChangedSince(v.Task.BaseCommit)
+	changed, err := task.Changes(v.r, v.Task, v.Task.BaseCommit)
 	v.Verification = &schemas.Verification{Changed: task.Showable(v.r, changed)}
 	if err != nil {
 		changed = []string{"."}
@@ -26,14 +26,23 @@ func (v *Verdict) findChanges() {
 	v.written = append(v.Task.WritePaths(), changed...)
 	v.paths = append(v.paths, changed...)
 
-	var targets []string
-	for _, target := range v.Task.WriteTargets {
-		targets = append(targets, target.Path)
-	}
+	targets := task.TargetPaths(v.Task)
 	for _, path := range v.Verification.Changed {
 		if len(targets) == 0 || !scope.Applies(targets, []string{path}) {
 			v.Verification.OutsideTargets = append(v.Verification.OutsideTargets, path)
 		}
+	}
+}
+
+// changedByOthers tells an agent that what it knows of a write target may be out of date.
+func changedByOthers(v *Verdict) {
+	files := task.Showable(v.r, task.TargetsChangedByOthers(v.r, v.Task))
+	if len(files) == 0 {
+		return
+	}
+	v.Warnings = append(v.Warnings, "Someone else changed write targets since the task began (by a pull, merge or rebase): "+plain.Some(files, 5)+".")
+	if v.Verification != nil {
+		v.Verification.ChangedByOthers = files
 	}
 }
 

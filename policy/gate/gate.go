@@ -14,12 +14,12 @@ import (
 // Reader is what a gate is judged against.
 type Reader interface {
 	task.Reader
+	task.ChangeReader
 	contract.Reader
 	matrix.Reader
 	Setup() schemas.Setup
 	Claims(agent string) []schemas.Claim
 	SiblingTasks() []schemas.SiblingTask
-	ChangedSince(commit string) ([]string, error)
 }
 
 // Request is who asks, to do what, having read what.
@@ -40,7 +40,7 @@ var (
 	// taskRules finds what holds a task for everyone.
 	taskRules = []rule{governance, dependencies, outsideWork, claims, evidence, decisions, transfer}
 	// consumerRules finds what one consumer lacks before it starts, or before it finishes.
-	consumerRules = []rule{declaredScope, declaredRequirements, writeTargets, reads, finishing, overlaps}
+	consumerRules = []rule{declaredScope, declaredRequirements, writeTargets, reads, changedByOthers, finishing, overlaps}
 )
 
 // Judge applies every rule to a task.

@@ -156,6 +156,11 @@ func (e *editor) clearField(name string) bool {
 			e.trace("transferTo", "", t.Transfer.To)
 		}
 		t.Transfer = nil
+		// A role that the project has dropped would block the task for good.
+		if _, known := Role(e.r.Settings(), t.Role); t.Role != "" && !known {
+			e.trace("transferTo", "", t.Role)
+			t.Role = ""
+		}
 	default:
 		return false
 	}

@@ -66,6 +66,7 @@ func (s *summary) of(t schemas.TaskReport) string {
 		}
 		return s.code(path)
 	})
+	section(s, "Write targets that someone else changed", t.Gate.ChangedByOthers, s.code)
 	return s.String()
 }
 

@@ -73,24 +73,25 @@ func (r Repo) Prefix() string {
 	return filepath.ToSlash(strings.TrimLeft(strings.TrimPrefix(r.Work, r.Top), `/\`))
 }
 
-// Git sets these for its hooks and drivers; they would point our commands at another index or tree.
-var redirections = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
-
-// Command prepares git to run in the project's root. It takes no optional
+// command prepares git to run in the project's root. It takes no optional
 // lock, starts no monitor and fetches nothing, so a read stays a read.
-func (r Repo) Command(args ...string) *exec.Cmd {
-	command := exec.Command("git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false"}, args...)...)
+func (r Repo) command(options []string, args ...string) *exec.Cmd {
+	always := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false"}
+	command := exec.Command("git", slices.Concat(always, options, args)...)
 	command.Dir = r.Work
-	command.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(redirections, name)
-	}), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	command.Env = environment()
 	return command
 }
+
+// Command prepares git for a caller that feeds it or reads it as it goes.
+func (r Repo) Command(args ...string) *exec.Cmd { return r.command(nil, args...) }
 
 // Run runs git and gives its output. The error holds the first line that git printed.
 func (r Repo) Run(args ...string) ([]byte, error) {
 	out, err := r.Command(args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && refusedOwner(exit.Stderr) {
+		out, err = r.command(r.safeDirectories(), args...).Output()
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		reason, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
 		return out, fmt.Errorf("git %s: %s (%w)", args[0], reason, err)
