@@ -14,6 +14,8 @@ type ImportReport struct {
 type ImportedFile struct {
 	Path   string `json:"path"`
 	Format string `json:"format"`
+	// SameAs names the files whose rules this one repeats. Each such rule is one record, listed under the first.
+	SameAs []string `json:"sameAs,omitempty"`
 }
 
 // ImportedRecord is one record and what became of it.

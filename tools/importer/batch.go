@@ -26,6 +26,7 @@ type Batch struct {
 	items     []from[*schemas.Item]
 	notes     []from[*schemas.Note]
 	tasks     []from[[]*schemas.Task] // each task's revisions, oldest first
+	issues    []issue
 	export    from[*schemas.Export]
 
 	fluffyRevisions map[string]int // by snapshot id
@@ -35,6 +36,7 @@ type Batch struct {
 	report schemas.ImportReport
 	taken  map[schemas.Ref]string // the file that gave each id
 	listed map[string]bool
+	read   map[string]bool // the files that an importer has had
 }
 
 // from is a record and the file that it came from.
@@ -47,7 +49,8 @@ func newBatch(s *store.Snapshot, in *input) *Batch {
 	return &Batch{
 		in: in, project: s, ruleFiles: map[string]*ruleFile{}, taken: map[schemas.Ref]string{}, listed: map[string]bool{},
 		fluffyRevisions: map[string]int{},
-		report:          schemas.ImportReport{Files: []schemas.ImportedFile{}, Records: []schemas.ImportedRecord{}, Skipped: []schemas.LeftOut{}},
+		read:            map[string]bool{},
+		report:          emptyReport(),
 	}
 }
 
@@ -199,9 +202,9 @@ func ownID(id string) string {
 	return stableID(id, id)
 }
 
-// moment reads a time as JavaScript or SQLite writes it. Anything else is the zero time.
+// moment reads a time as JavaScript, SQLite or Backlog.md writes it. Anything else is the zero time.
 func moment(text string) time.Time {
-	for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", time.DateOnly} {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at.UTC().Truncate(time.Second)
 		}

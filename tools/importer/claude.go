@@ -49,7 +49,7 @@ func (claudeRules) claims(_ *input, file string) bool {
 func (claudeRules) read(b *Batch, file string) error {
 	base, _, _ := within(file, claudeRulesFolder)
 	return b.readRules(file, base, func(doc *rulefile.Document) use {
-		return use{scope: doc.Globs, clients: onlyIf(hasExt(file, ".md"), claude)}
+		return use{scope: atAnyDepth(doc.Globs), clients: onlyIf(hasExt(file, ".md"), claude)}
 	})
 }
 

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // engramExport reads what `engram export` writes. Observations and session summaries become notes.
@@ -49,14 +51,18 @@ func (engramExport) read(b *Batch, file string) error {
 	if err := b.in.json(file, &export); err != nil {
 		return err
 	}
+	projects := export.projects()
+	names := append(b.project.Repo.RemoteNames(), filepath.Base(b.project.Project().Root))
+	ours := func(project string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, project) })
+	}
+	// An export holds every project on a machine. One that has a single project was made for this import.
+	several := len(projects) > 1
+	if several && !slices.ContainsFunc(projects, ours) {
+		return fmt.Errorf("it holds several projects (%s), and none is named like this folder or its remote (%s)", plain.Some(projects, 8), plain.Some(schemas.Union(nil, names...), 4))
+	}
 	b.used(file)
 
-	// An export holds every project on a machine. If one of them has this project's name, the others stay out.
-	here := filepath.Base(b.project.Project().Root)
-	own := false
-	for _, observation := range export.Observations {
-		own = own || strings.EqualFold(observation.Project, here)
-	}
 	left := map[string]int{"saved prompts, which are conversation and not knowledge": len(export.Prompts)}
 	add := func(id string, entry engramEntry, text string) {
 		switch {
@@ -64,7 +70,9 @@ func (engramExport) read(b *Batch, file string) error {
 			left["deleted in engram"]++
 		case entry.Scope == "personal":
 			left["personal, and records are shared"]++
-		case own && entry.Project != "" && !strings.EqualFold(entry.Project, here):
+		case several && entry.Project == "":
+			left["of no named project"]++
+		case several && !ours(entry.Project):
 			left["of the project "+entry.Project]++
 		default:
 			b.addNote(file, entry.note(id, text))
@@ -89,6 +97,25 @@ func (engramExport) read(b *Batch, file string) error {
 		}
 	}
 	return nil
+}
+
+// projects lists the projects that have entries. An observation with none gets that of its session.
+func (f *engramFile) projects() []string {
+	found := map[string]bool{}
+	ofSession := map[string]string{}
+	for _, session := range f.Sessions {
+		ofSession[session.ID] = session.Project
+		if session.Summary != "" {
+			found[strings.ToLower(session.Project)] = true
+		}
+	}
+	for i := range f.Observations {
+		observation := &f.Observations[i]
+		observation.Project = cmp.Or(observation.Project, ofSession[observation.SessionID])
+		found[strings.ToLower(observation.Project)] = true
+	}
+	delete(found, "")
+	return slices.Sorted(maps.Keys(found))
 }
 
 func entries(count int) string {

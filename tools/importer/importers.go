@@ -6,6 +6,8 @@
 package importer
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -39,66 +41,157 @@ var all = []importer{
 	projectPlans{},
 	serverMemory{},
 	engramExport{},
+	beads{},
+	claudeMemory{},
+	serenaMemories,
+	memoryBank,
+	backlogMD{},
+	decisionRecords{},
+	markdownFolder{},
 	namedMarkdown{},
 }
 
-// Read reads a file, or all that it finds in a folder. It writes nothing.
-func Read(s *store.Snapshot, target string) (*Batch, error) {
-	in, err := locate(s, target)
-	if err != nil {
-		return nil, err
+// Read reads the files named, and all that it finds in the folders. It writes nothing.
+// A target that cannot be used is an error if it is the only one, and else a fault in the report.
+func Read(s *store.Snapshot, targets ...string) (Batches, error) {
+	unusable := newBatch(s, &input{foreign: true})
+	var roots []string
+	byRoot := map[string][]*input{}
+	for _, target := range targets {
+		in, err := locate(s, target)
+		if err != nil && len(targets) == 1 {
+			return nil, err
+		}
+		if err != nil {
+			unusable.unusable(target, err)
+			continue
+		}
+		root := in.view.Project().Root
+		roots = schemas.Union(roots, root)
+		byRoot[root] = append(byRoot[root], in)
 	}
-	b := readAll(s, in)
-	if in.named && len(b.report.Files) == 0 {
-		if at := slices.IndexFunc(b.report.Skipped, func(s schemas.LeftOut) bool { return s.Fault }); at >= 0 {
-			return nil, schemas.BadInput(in.target, b.report.Skipped[at].Reason, "mend the file, or export it again")
+	var batches Batches
+	for _, root := range roots {
+		b := newBatch(s, byRoot[root][0])
+		if err := b.readTargets(byRoot[root], len(targets) == 1); err != nil {
+			return nil, err
 		}
-		if in.view.Files.File(in.target).Size == 0 {
-			return nil, schemas.BadInput(in.target, "it is empty", "export it again")
-		}
-		if len(b.report.Skipped) == 0 {
-			return nil, schemas.BadInput(in.target, "it is in no format that Cairn imports", "see `cairn import --help` for the formats")
+		batches = append(batches, b)
+	}
+	if len(unusable.report.Skipped) > 0 {
+		batches = append(batches, unusable)
+	}
+	return batches, nil
+}
+
+// readTargets reads targets that have one root.
+func (b *Batch) readTargets(inputs []*input, alone bool) error {
+	var asked []string
+	for _, in := range inputs {
+		asked = append(asked, in.target)
+	}
+	// The folders come last, so that a file that is also named is read as a named one.
+	for _, named := range []bool{true, false} {
+		for _, in := range inputs {
+			if in.named != named {
+				continue
+			}
+			in.asked = asked
+			in.gitIgnored = b.in.gitIgnored
+			found := b.readInput(in)
+			err := b.refusal(found)
+			switch {
+			case err != nil && alone:
+				return err
+			case err != nil && !found:
+				b.unusable(in.target, err)
+			case !found && !alone:
+				b.skip(in.target, "it holds nothing that Cairn imports")
+			}
 		}
 	}
-	if len(b.ruleFiles) > 0 && !in.foreign && in.target != "." {
+	whole := *b.in
+	whole.target, whole.named, whole.ofNotes = ".", false, false
+	switch {
+	case slices.Contains(asked, "."):
+		b.in = &whole
+	case len(b.ruleFiles) > 0 && !b.in.foreign:
 		// Other files may import these, or repeat them. The result must not depend on what was named.
-		whole := *in
-		whole.target, whole.named = ".", false
-		b.addContext(readAll(s, &whole).ruleFiles)
+		others := newBatch(b.project, &whole)
+		others.readInput(&whole)
+		b.addContext(others.ruleFiles)
 	}
 	b.proposeRules()
-	return b, nil
+	b.addIssues()
+	return nil
+}
+
+// refusal says why the named file that was just read gave nothing, unless that is by design.
+func (b *Batch) refusal(claimed bool) error {
+	in := b.in
+	if !in.named || claimed && len(b.report.Files) > 0 {
+		return nil
+	}
+	if at := slices.IndexFunc(b.report.Skipped, func(s schemas.LeftOut) bool { return s.Fault }); claimed && at >= 0 {
+		return schemas.BadInput(in.target, b.report.Skipped[at].Reason, "mend the file, or export it again")
+	}
+	if in.view.Files.File(in.target).Size == 0 {
+		return schemas.BadInput(in.target, "it is empty", "export it again")
+	}
+	if !claimed || len(b.report.Skipped) == 0 {
+		return schemas.BadInput(in.target, "it is in no format that Cairn imports", "see `cairn import --help` for the formats")
+	}
+	return nil
+}
+
+// unusable reports a target that cannot be used at all.
+func (b *Batch) unusable(target string, err error) {
+	if refusal, ok := errors.AsType[*schemas.InputError](err); ok {
+		err = errors.New(refusal.Cause)
+	}
+	b.fault(target, err)
 }
 
 // ReadExport reads the document that `cairn export` wrote.
-func ReadExport(s *store.Snapshot, data []byte) (*Batch, error) {
+func ReadExport(s *store.Snapshot, data []byte) (Batches, error) {
 	const name = "standard input"
 	b := newBatch(s, &input{foreign: true})
 	if err := b.addExport(name, data); err != nil {
 		return nil, schemas.BadInput(name, err.Error(), "pipe in what `cairn export` prints, or name a file")
 	}
 	b.report.Files = append(b.report.Files, schemas.ImportedFile{Path: name, Format: cairnExport{}.format()})
-	return b, nil
+	return Batches{b}, nil
 }
 
-func readAll(s *store.Snapshot, in *input) *Batch {
-	b := newBatch(s, in)
+// readInput gives each file of a target to its importer, and reports whether any had one.
+func (b *Batch) readInput(in *input) (found bool) {
+	b.in = in
 	in.files = in.list(b.skip)
+	in.ofNotes = in.holdsNotes()
 	for _, file := range in.files {
 		at := slices.IndexFunc(all, func(i importer) bool { return i.claims(in, file) })
 		if at < 0 {
 			continue
 		}
-		if _, denied := in.view.Files.Clean(file); denied != "" {
+		found = true
+		_, denied := in.view.Files.Clean(file)
+		switch {
+		case b.read[file]:
+		case denied != "":
 			b.skip(file, "it is %s", denied)
-			continue
-		}
-		b.format = all[at].format()
-		if err := all[at].read(b, file); err != nil {
-			b.fault(file, err)
+		case in.leadsToPrivate(file):
+			b.skip(cmp.Or(in.ignoredPlace(file), file), gitIgnores)
+		case all[at].format() == cairnExport{}.format() && b.export.record != nil:
+			b.fault(file, errors.New("only one export can be imported at a time"))
+		default:
+			b.read[file] = true
+			b.format = all[at].format()
+			if err := all[at].read(b, file); err != nil {
+				b.fault(file, err)
+			}
 		}
 	}
-	return b
+	return found
 }
 
 func newerFormat(version int) error {

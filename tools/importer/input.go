@@ -28,7 +28,7 @@ const (
 )
 
 // toolFolders hold other tools' files. Paths in those files start at the folder above.
-var toolFolders = []string{".claude", ".cursor", ".github", ".codestable", ".context", ".project-context"}
+var toolFolders = []string{".claude", ".cursor", ".github", ".codestable", ".context", ".project-context", ".serena", ".beads"}
 
 // input is the folder that is being imported. All paths are relative to its root, and none leads out of it.
 type input struct {
@@ -38,6 +38,10 @@ type input struct {
 	foreign bool            // the folder is not the project
 	files   []string        // sorted
 	heads   map[string][]byte
+
+	asked      []string        // every target that has this root
+	ofNotes    bool            // the target is a folder of notes
+	gitIgnored map[string]bool // see ignoredPlace
 }
 
 func locate(s *store.Snapshot, target string) (*input, error) {

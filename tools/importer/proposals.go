@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,16 +34,25 @@ func (b *Batch) proposeRules() {
 			key := scopeKey(next.item) + next.lines[0]
 			// Only the latest few are compared, so that a file of like sections costs no more than another.
 			rivals := alike[key][max(len(alike[key])-32, 0):]
-			if !slices.ContainsFunc(rivals, func(first *proposal) bool { return first.absorb(next) }) {
-				proposals = append(proposals, next)
-				alike[key] = append(alike[key], next)
+			if at := slices.IndexFunc(rivals, func(first *proposal) bool { return first.absorb(next) }); at >= 0 {
+				b.repeats(name, rivals[at].file.path)
+				continue
 			}
+			proposals = append(proposals, next)
+			alike[key] = append(alike[key], next)
 		}
 	}
 	for _, p := range proposals {
 		if p.wanted {
 			b.addItem(p.file.path, p.item)
 		}
+	}
+}
+
+// repeats reports that a file has a rule that is listed under another.
+func (b *Batch) repeats(file, first string) {
+	if at := slices.IndexFunc(b.report.Files, func(read schemas.ImportedFile) bool { return read.Path == file }); at >= 0 {
+		b.report.Files[at].SameAs = schemas.Union(b.report.Files[at].SameAs, first)
 	}
 }
 
@@ -71,7 +79,7 @@ func (b *Batch) sections(file *ruleFile) []*proposal {
 			item.Kind = schemas.ItemReference
 		}
 		if b.in.foreign {
-			item.Origin = file.path + " of " + filepath.Base(b.in.view.Project().Root)
+			item.Origin = b.in.label(file.path)
 		} else {
 			item.Origin = ruleOrigin + file.path
 			item.Sources = []string{b.source(file, section)}

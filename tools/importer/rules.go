@@ -52,6 +52,10 @@ func (b *Batch) ruleFile(file string) (*ruleFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	if b.in.leadsToPrivate(file) {
+		b.skip(place.Real, gitIgnores)
+		return nil, nil
+	}
 	if known := b.ruleFiles[place.Real]; known != nil {
 		return known, nil
 	}
@@ -150,7 +154,7 @@ func (b *Batch) addUse(rules *ruleFile, how use, hops int) {
 		if imported := b.imported(rules.path, target, hops); imported != nil {
 			inherited := how
 			if _, _, scoped := within(imported.path, claudeRulesFolder); len(how.scope) == 0 && !scoped {
-				inherited.scope, _ = b.scope(imported.path, ".", imported.Globs)
+				inherited.scope, _ = b.scope(imported.path, ".", atAnyDepth(imported.Globs))
 			}
 			b.addUse(imported, inherited, hops+1)
 		}

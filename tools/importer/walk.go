@@ -13,24 +13,20 @@ import (
 )
 
 // walker lists the files under the target. It enters no folder that is protected,
-// in .contextignored or another repository's, nor one that git ignores unless it is a tool's.
+// in .contextignored or another repository's, nor one that git ignores unless it is a tool's,
+// whose files are then reported as left out.
 type walker struct {
 	*input
-	skip       func(file, format string, args ...any)
-	gitIgnored map[string]bool
-	linked     map[string]bool // the folders reached through a symlink, so that a loop ends
-	found      []string
+	skip   func(file, format string, args ...any)
+	linked map[string]bool // the folders reached through a symlink, so that a loop ends
+	found  []string
 }
 
 func (in *input) list(skip func(file, format string, args ...any)) []string {
 	if in.named {
 		return []string{in.target}
 	}
-	w := walker{input: in, skip: skip, gitIgnored: map[string]bool{}, linked: map[string]bool{}}
-	// Without this list the walk only finds more, and all that it finds is a proposal.
-	for _, name := range in.view.Repo.AllIgnored() {
-		w.gitIgnored[name] = true
-	}
+	w := walker{input: in, skip: skip, linked: map[string]bool{}}
 	w.walk(in.target)
 	slices.Sort(w.found)
 	return w.found
@@ -62,7 +58,7 @@ func (w *walker) enter(dir string) {
 	switch _, denied := w.view.Files.Clean(dir); {
 	case denied == schemas.DeniedIgnored:
 		w.skip(dir, "it is %s", denied)
-	case denied != "", path.Base(dir) == schemas.Folder, w.gitIgnored[dir+"/"] && !isTools(dir):
+	case denied != "", path.Base(dir) == schemas.Folder, w.private(dir) && !isTools(dir) && !slices.Contains(memoryBank.folders, path.Base(dir)):
 	default:
 		w.walk(dir)
 	}

@@ -18,25 +18,29 @@ import (
 
 func init() { register((*app).importCommand) }
 
-const importHelp = `Read the rules and memories that other tools keep: in the project, or in the folder or file named.
+const importHelp = `Read the rules and memories that other tools keep: in the project, or in the folders and files named.
 
   Rules     AGENTS.md, CLAUDE.md, GEMINI.md, .claude/rules, .cursor/rules, .cursorrules,
             Copilot's instructions, CodeStable's attention.md, any Markdown file that you name
+  Notes     Serena's memories, a memory bank, any folder of Markdown that you name
+  Decisions records in a folder such as docs/adr or docs/decisions
+  Tasks     beads' issues.jsonl, Backlog.md's tasks
   Stores    fluffy-context, frontend-project-context, server-memory's JSONL, engram's export
   Cairn     the output of ` + "`cairn export`" + `, named as FILE, or as - for standard input
 
+A file that git ignores is read only if you name it.
 Other tools' rules arrive as proposals. A second run adds no duplicate, and replaces
 nothing that was edited, approved or rejected. It exits with 1 if some input could not be used.`
 
 func (a *app) importCommand() *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
-		Use: "import [DIR|FILE]", Short: "Bring in other tools' rules and memories, or an export", Long: importHelp,
-		GroupID: groupSetup, Args: cobra.MaximumNArgs(1),
+		Use: "import [DIR|FILE]...", Short: "Bring in other tools' rules and memories, or an export", Long: importHelp,
+		GroupID: groupSetup, Args: cobra.ArbitraryArgs,
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "report, and write nothing")
 	return a.reports(command, func(c call) (output, error) {
-		batch, err := readImport(c.Project, cmp.Or(c.arg(), c.Project.Root))
+		batch, err := readImport(c.Project, c.args)
 		if err != nil {
 			return output{}, err
 		}
@@ -46,9 +50,14 @@ func (a *app) importCommand() *cobra.Command {
 	})
 }
 
-func readImport(project *store.Project, target string) (*importer.Batch, error) {
-	if target != "-" {
-		return importer.Read(project.Snapshot(), target)
+func readImport(project *store.Project, targets []string) (importer.Batches, error) {
+	switch {
+	case len(targets) == 0:
+		return importer.Read(project.Snapshot(), project.Root)
+	case !slices.Contains(targets, "-"):
+		return importer.Read(project.Snapshot(), targets...)
+	case len(targets) > 1:
+		return nil, schemas.BadInput("-", "standard input cannot be read together with files", "import it by itself")
 	}
 	data, err := disk.ReadOpen(os.Stdin, 0, importer.MaxInputBytes)
 	if err != nil {
@@ -60,7 +69,7 @@ func readImport(project *store.Project, target string) (*importer.Batch, error) 
 func importText(report schemas.ImportReport) string {
 	var text strings.Builder
 	byFile := map[string][]schemas.ImportedRecord{}
-	proposed := 0
+	proposed, deprecated := 0, 0
 	var files, kept, inForce []string
 	for _, record := range report.Records {
 		if byFile[record.From] == nil {
@@ -72,12 +81,24 @@ func importText(report schemas.ImportReport) string {
 			kept = append(kept, record.ID)
 		case record.Status == string(schemas.Proposed) && record.Outcome != schemas.ImportWithdrawn:
 			proposed++
+		case record.Status == string(schemas.Deprecated) && record.Outcome == schemas.ImportCreated:
+			deprecated++
 		case record.Status == string(schemas.Approved) && record.Outcome == schemas.ImportCreated:
 			inForce = append(inForce, record.ID)
 		}
 	}
+	sameAs := map[string]string{}
+	for _, file := range report.Files {
+		if len(file.SameAs) > 0 {
+			sameAs[file.Path] = "repeats " + plain.Some(file.SameAs, 3)
+		}
+		if byFile[file.Path] == nil {
+			files = append(files, file.Path)
+		}
+	}
 	for _, file := range files {
-		fmt.Fprintf(&text, "%s: %s\n", plain.Line(file), tally(byFile[file]))
+		outcome := cmp.Or(plain.Joined("; ", tally(byFile[file]), sameAs[file]), "read, with no record of its own")
+		fmt.Fprintf(&text, "%s: %s\n", plain.Line(file), plain.Line(outcome))
 	}
 	if len(files) == 0 {
 		text.WriteString("Found nothing to import. `cairn import --help` lists the formats.\n")
@@ -101,6 +122,7 @@ func importText(report schemas.ImportReport) string {
 	sayIf(report.Redacted > 0, "Secrets redacted: %d. They are still in the source files.", report.Redacted)
 	sayIf(len(kept) > 0, "Kept as they are here, though their source differs: %s.", plain.Some(kept, 10))
 	sayIf(len(inForce) > 0, "Restored with their approval: %s.", plain.Some(inForce, 10))
+	sayIf(deprecated > 0, "Kept as deprecated, since their source does not accept them: %d.", deprecated)
 	sayIf(report.DryRun, "Dry run: nothing was written.")
 	sayIf(!report.DryRun && proposed > 0, "Proposed rules: %d. None is in force until a person approves it: `cairn review`.", proposed)
 	return text.String()

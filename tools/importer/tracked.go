@@ -1,0 +1,93 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cairn/cairn/schemas"
+)
+
+// issue is an entry of a tracker, such as beads or Backlog.md.
+type issue struct {
+	file, id, title    string
+	lifecycle          schemas.Lifecycle
+	facts              []string // the tracker's own status, priority and labels
+	description, notes string
+	criteria           string // one a line, or a Markdown list
+	dependsOn          []string
+	created, updated   time.Time
+}
+
+var listEntry = regexp.MustCompile(`^(?:[-*]|\d+\.) +(?:\[([ xX])\] +)?(?:#\d+ +)?(.+)`)
+
+// addIssues turns the issues into tasks. It runs last, since one may depend on an issue of a later file.
+func (b *Batch) addIssues() {
+	ids := map[string]bool{}
+	for _, one := range b.issues {
+		ids[issueID(one.id)] = true
+	}
+	known := func(id string) bool {
+		stored, _ := b.project.Task(id)
+		return ids[id] || stored != nil
+	}
+	for _, one := range b.issues {
+		task := one.task()
+		for _, name := range one.dependsOn {
+			// Backlog.md keeps task-7 in a dependency after the project's prefix has become another.
+			prefix := one.id[:strings.LastIndex(one.id, "-")+1]
+			names := []string{issueID(name), issueID(prefix + strings.TrimPrefix(strings.ToLower(name), "task-"))}
+			if at := slices.IndexFunc(names, known); at >= 0 {
+				task.DependsOn = schemas.Union(task.DependsOn, names[at])
+			} else {
+				task.Risks = schemas.Union(task.Risks, "It depends on "+name+", which was not imported.")
+				b.skip(one.file, "the dependency of %s on %s: there is no such task here", one.id, name)
+			}
+		}
+		b.addTask(one.file, task)
+	}
+}
+
+// issueID is in lower case, since trackers take TASK-7 and task-7 for the same.
+func issueID(id string) string { return ownID(strings.ToLower(id)) }
+
+func (i issue) task() *schemas.Task {
+	task := &schemas.Task{
+		ID: issueID(i.id), Title: cmp.Or(strings.TrimSpace(i.title), i.id), Lifecycle: i.lifecycle, Revision: 1,
+		Origin:   sentence("\n\n", tidy(i.description), "From "+sentence(", ", i.facts...)),
+		Progress: tidy(i.notes), CreatedAt: i.created, UpdatedAt: cmp.Or(i.updated, i.created),
+	}
+	if i.lifecycle == schemas.Completed {
+		task.Completion = &schemas.Completion{Unverified: true}
+	}
+	for row := range strings.Lines(tidy(i.criteria)) {
+		text := strings.TrimSpace(row)
+		entry := listEntry.FindStringSubmatch(text)
+		last := len(task.Requirements) - 1
+		switch {
+		case text == "":
+			continue
+		case entry == nil && last >= 0 && row[0] == ' ':
+			task.Requirements[last].Text += " " + text
+			continue
+		case entry != nil:
+			text = entry[2]
+			if strings.EqualFold(entry[1], "x") {
+				task.Completed = schemas.Union(task.Completed, text)
+			}
+		}
+		task.Requirements = append(task.Requirements, schemas.Requirement{ID: fmt.Sprintf("ac-%d", last+2), Text: text})
+	}
+	return task
+}
+
+// paragraph is a text under its label, or nothing when it is empty.
+func paragraph(label, text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return label + ":\n" + text
+}
