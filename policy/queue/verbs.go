@@ -1,6 +1,10 @@
 package queue
 
-import "github.com/cairn/cairn/schemas"
+import (
+	"slices"
+
+	"github.com/cairn/cairn/schemas"
+)
 
 // Verbs gives what the owner is offered for a record, wherever it is shown.
 func Verbs(w schemas.Waiting) []string {
@@ -31,4 +35,10 @@ func Verbs(w schemas.Waiting) []string {
 	offer(schemas.VerbPromote, isNote && w.Obstacle == "" && !rejected)
 	offer(schemas.VerbDelete, isNote)
 	return verbs
+}
+
+// OffersNewCites reports whether the owner is asked where a note's cited text has gone.
+func OffersNewCites(w schemas.Waiting) bool {
+	stale := slices.ContainsFunc(w.Cites, func(c schemas.ShownCite) bool { return !c.Fresh })
+	return stale && w.Kind != schemas.KindRule && w.Offers(schemas.VerbEdit)
 }

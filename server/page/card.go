@@ -4,34 +4,54 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // card is a record as it is put before the owner, with the words for the verbs that it offers.
 type card struct {
 	schemas.Waiting
-	Anchor, Item string
+	Anchor, Place, Item string
 	// Noun says what sort of record it is, Caption which one, and State where it stands.
 	Noun, Caption, State string
 	Hint                 string
 	// Approve and Reject are the words on the buttons.
 	Approve, Reject string
+	// Places are where its cites are, one a line, if it can be cited anew. Preview is set if they are only proposed.
+	Places  string
+	Preview bool
+	// Drafts are what was typed into its fields and not saved.
+	Drafts map[string]string
+	// Late marks one that joined the queue after the view was opened, and Left one that has gone from it since.
+	Late, Left bool
 }
 
-func cardsOf(shown []schemas.Waiting) []card {
+func (r request) cardsOf(shown ...schemas.Waiting) []card {
+	drafts := r.Drafts()
 	cards := make([]card, len(shown))
 	for i, w := range shown {
 		cards[i] = cardOf(w)
+		for _, draft := range drafts {
+			if draft.Queued == bare(w.Queued) {
+				cards[i].Drafts[draft.Field] = draft.Text
+			}
+		}
 	}
 	return cards
 }
 
 func cardOf(w schemas.Waiting) card {
 	c := card{
-		Waiting: w, Anchor: anchor(string(w.Kind), w.ID, w.Decision), Item: itemOf(w),
+		Waiting: w, Anchor: anchor(string(w.Kind), w.ID, w.Decision), Place: placeOf(w.Queued), Item: itemOf(w.Queued, w.Digest), Drafts: map[string]string{},
 		Noun: nounOf(w), Caption: cmp.Or(w.Title, w.ID), State: cmp.Or(w.Why, w.Status), Approve: "Approve", Reject: "Reject",
 	}
 	c.Details = slices.DeleteFunc(c.Details, func(detail schemas.Detail) bool { return detail.Heading })
+	if queue.OffersNewCites(w) {
+		for _, cite := range w.Cites {
+			c.Places = plain.Joined("\n", c.Places, cmp.Or(cite.Now, cite.Ref))
+		}
+	}
 	switch w.Why {
 	case schemas.WaitTransfer:
 		c.Approve, c.Reject = "Accept", "Decline"

@@ -14,11 +14,13 @@ type choice struct {
 	Label, Href string
 	Count       int
 	Chosen      bool
+	// Anchor is the part of a static copy that it leads to, if any.
+	Anchor string
 }
 
 // choice links to the first page of this view with one parameter changed.
 func (r request) choice(name, value, label string, count int) choice {
-	return choice{label, r.with(name, value), count, r.query.Get(name) == value}
+	return choice{Label: label, Href: r.with(name, value), Count: count, Chosen: r.query.Get(name) == value}
 }
 
 // oneOf gives a parameter, which must be empty or among the allowed.
@@ -38,11 +40,13 @@ type filter struct {
 	Options                 []option
 }
 
+func (f filter) admits(value string) bool { return f.Value == "" || f.Value == value }
+
 type option struct{ Value, Label string }
 
 func optionsOf(values ...string) (options []option) {
 	for _, value := range values {
-		options = append(options, option{value, strings.ToUpper(value[:1]) + value[1:]})
+		options = append(options, option{value, strings.ToUpper(value[:1]) + strings.ReplaceAll(value[1:], "-", " ")})
 	}
 	return options
 }

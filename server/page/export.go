@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -12,12 +13,13 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
+	"github.com/cairn/cairn/tools/status"
 )
 
 // exportedSize is how many entries of each list an export holds. It says how many more there are.
 const exportedSize = maxRanked
 
-// tasksInFull is how many active tasks an export shows with their gate and timeline.
+// tasksInFull is how many tasks of each lifecycle an export shows with their gate and timeline.
 const tasksInFull = 50
 
 type export struct {
@@ -45,8 +47,8 @@ func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 	css := spellOut(template.HTML(style)) // The hash must be of the text as the document has it.
 	s := project.Snapshot()
 	hash := sha256.Sum256([]byte(css))
-	doc := export{Summary: summaryOf(s), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: sections()}
-	if doc.Parts, err = gather(request{Snapshot: s, ctx: ctx, query: url.Values{}, size: exportedSize, chars: math.MaxInt}); err != nil {
+	doc := export{Summary: summaryOf(s, schemas.Diagnosis{}), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: sections()}
+	if doc.Parts, err = gather(request{Snapshot: s, memory: newMemory(project), ctx: ctx, query: url.Values{}, size: exportedSize, chars: math.MaxInt}); err != nil {
 		return nil, err
 	}
 
@@ -71,22 +73,46 @@ func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 	return []byte(spellOut(document)), err
 }
 
-// gather loads each section, and after the list of tasks the tasks themselves.
+// IsExport reports whether a file is one that Export made, in this version or an earlier one.
+func IsExport(data []byte) bool {
+	head, _, _ := bytes.Cut(data, []byte("<style>"))
+	return bytes.HasPrefix(head, []byte("<!doctype html>")) && bytes.Contains(head, []byte(" &middot; Cairn</title>"))
+}
+
+// gather loads each section.
 func gather(r request) (parts []part, err error) {
 	for _, section := range sections() {
+		if section.Name == "tasks" {
+			if parts, err = appendTasks(parts, r); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		data, err := section.load(r)
 		if err != nil {
 			return nil, err
 		}
 		parts = append(parts, part{Anchor: section.Name, name: section.Name, data: data})
-		list, isTasks := data.(*tasksView)
-		if !isTasks {
-			continue
+	}
+	return parts, nil
+}
+
+// appendTasks adds the list of each lifecycle, and after it the tasks themselves.
+func appendTasks(parts []part, r request) ([]part, error) {
+	for _, lifecycle := range status.Statuses(schemas.KindTask) {
+		r.query = url.Values{"lifecycle": {lifecycle}}
+		list, err := listTasks(r)
+		if err != nil {
+			return nil, err
+		}
+		if len(list.Tasks) > 0 || lifecycle == string(schemas.Active) {
+			parts = append(parts, part{Anchor: tasksAnchor(lifecycle), name: "tasks", data: list})
 		}
 		for _, line := range list.Tasks[:min(len(list.Tasks), tasksInFull)] {
 			one := r
 			one.id, one.size = line.ID, pageSize
-			if data, err = oneTask(one); err != nil {
+			data, err := oneTask(one)
+			if err != nil {
 				return nil, err
 			}
 			parts = append(parts, part{Anchor: anchor(string(schemas.KindTask), line.ID), name: "task", data: data})

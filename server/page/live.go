@@ -10,6 +10,7 @@ import (
 
 	"github.com/cairn/cairn/policy/health"
 	"github.com/cairn/cairn/policy/queue"
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/server/projects"
 	"github.com/cairn/cairn/store"
@@ -27,13 +28,18 @@ type summary struct {
 	Project string `json:"project"`
 	Head    string `json:"head"`
 	Waiting int    `json:"waiting"`
+	Drafts  int    `json:"drafts"`
 	Tone    string `json:"tone"` // of the project's health
 }
 
-func summaryOf(s *store.Snapshot) summary {
+// summaryOf takes the doctor's last word, since asking for it now could take long.
+func summaryOf(s *store.Snapshot, examined schemas.Diagnosis) summary {
 	s.TrustWatcher()
-	p := summary{filepath.Base(s.Project().Root), s.Git().String(), len(queue.Pending(s.Facts())), tone(health.Of(s.Facts()).Status)}
-	if p.Tone != "bad" && len(s.History.LostWork()) > 0 {
+	p := summary{filepath.Base(s.Project().Root), s.Git().String(), len(queue.Pending(s.Facts())), len(s.Drafts()), tone(health.Of(s.Facts()).Status)}
+	switch {
+	case len(examined.Faults) > 0:
+		p.Tone = "bad"
+	case p.Tone != "bad" && len(examined.Warnings)+len(s.History.LostWork()) > 0:
 		p.Tone = "warn"
 	}
 	return p
@@ -41,15 +47,16 @@ func summaryOf(s *store.Snapshot) summary {
 
 // summaries streams a summary to each open page whenever the project may have changed.
 type summaries struct {
-	project *store.Project
-	ended   <-chan struct{}
+	project  *store.Project
+	examiner *examiner
+	ended    <-chan struct{}
 
 	mu      sync.Mutex
 	changed chan struct{} // closed, and replaced, at each change
 }
 
-func follow(ctx context.Context, project *projects.Project) *summaries {
-	p := &summaries{project: project.Project, ended: ctx.Done(), changed: make(chan struct{})}
+func follow(ctx context.Context, project *projects.Project, examiner *examiner) *summaries {
+	p := &summaries{project: project.Project, examiner: examiner, ended: ctx.Done(), changed: make(chan struct{})}
 	go project.Watcher.Follow(ctx, project.HeadFolders, func() (again bool) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -70,7 +77,7 @@ func (p *summaries) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for {
 		changed := p.nextChange() // Taken first, so that no change falls between the look and the wait.
-		data, err := plain.JSON(summaryOf(p.project.Snapshot()))
+		data, err := plain.JSON(summaryOf(p.project.Snapshot(), p.examiner.latest(r.Context()).Diagnosis))
 		if err != nil {
 			return
 		}

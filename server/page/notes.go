@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cairn/cairn/policy/knowledge"
@@ -13,8 +14,8 @@ import (
 	"github.com/cairn/cairn/tools/status"
 )
 
-// maxJudged is how many notes one page opens for a filter by freshness, which no index can answer.
-const maxJudged = 300
+// batchName is the parameter that says how many notes come before those that a filter by freshness opens.
+const batchName = "batch"
 
 type notesView struct {
 	Query, Path string
@@ -58,27 +59,50 @@ func notes(r request) (any, error) {
 	v.Filtered = search.text+search.path+search.status+search.freshness != "" || len(search.kinds) == 1
 
 	refs, total := search.refs(r)
-	from := r.from(min(total, len(refs)))
-	to := from
-	for ; to < len(refs) && len(v.Notes) < r.size && to < from+max(maxJudged, r.size); to++ {
-		if row, found := noteRowOf(r, refs[to]); found && (search.freshness == "" || row.Freshness == search.freshness) {
-			v.Notes = append(v.Notes, row)
+	if search.freshness != "" {
+		refs, v.Pager = search.pageByFreshness(r, refs)
+	} else {
+		refs, v.Pager = pageOf(r, refs)
+		v.Pager = r.pager(v.Pager.First-1, v.Pager.Last, total)
+		if !search.listsAll() && v.Pager.Last >= maxRanked && (v.Pager.Last < total || search.text != "") {
+			v.Pager.Next = ""
+			v.Pager.Remark = fmt.Sprintf("This order ends at %d. Narrow the search, or list all by id.", maxRanked)
 		}
 	}
-	v.Pager = r.pager(from, to, total)
-	switch {
-	case to >= maxRanked && to == len(refs) && (to < total || search.text != ""):
-		v.Pager.Next = ""
-		v.Pager.Remark = fmt.Sprintf("This order ends at %d. Narrow the search, or list all by id.", maxRanked)
-	case search.freshness != "" && to-from > len(v.Notes):
-		v.Pager.Remark = fmt.Sprintf("%d of these are %s.", len(v.Notes), search.freshness)
+	for _, ref := range refs {
+		if row, found := noteRowOf(r, ref); found {
+			v.Notes = append(v.Notes, row)
+		}
 	}
 	return v, nil
 }
 
+// pageByFreshness opens the notes, a batch at a time, and counts those that match.
+func (q noteSearch) pageByFreshness(r request, refs []schemas.Ref) ([]schemas.Ref, pager) {
+	start, _ := strconv.Atoi(r.query.Get(batchName))
+	start = min(max(start, 0), len(refs))
+	end := min(start+maxOpened, len(refs))
+	matching, p := pageOf(r, slices.DeleteFunc(slices.Clone(refs[start:end]), func(ref schemas.Ref) bool {
+		row, found := noteRowOf(r, ref)
+		return !found || row.Freshness != q.freshness
+	}))
+	if end-start < len(refs) {
+		p.Remark = fmt.Sprintf("That is among notes %s to %s of %s.", number(start+1), number(end), number(len(refs)))
+	}
+	if p.Next == "" && end < len(refs) {
+		p.Next = r.with(batchName, strconv.Itoa(end))
+	}
+	return matching, p
+}
+
+// listsAll reports whether the order is by id over the whole store, which has no limit.
+func (q noteSearch) listsAll() bool {
+	return q.text == "" && q.path == "" && (q.byID || q.freshness != "")
+}
+
 // refs lists the notes to look at, at least as far as the page reaches, and counts them all.
 func (q noteSearch) refs(r request) (refs []schemas.Ref, total int) {
-	if q.text == "" && q.path == "" && (q.byID || q.freshness != "") {
+	if q.listsAll() {
 		refs = q.every(r)
 		return refs, len(refs)
 	}
@@ -93,14 +117,11 @@ func (q noteSearch) refs(r request) (refs []schemas.Ref, total int) {
 	if q.text == "" && q.freshness == "" && !q.byID {
 		query.Limit = min(r.from(maxRanked)+r.size, maxRanked)
 	}
-	found := r.Catalog.Find(query)
-	for _, card := range found.Cards {
-		refs = append(refs, card.Ref)
-	}
+	refs, total = r.find(query)
 	if q.byID {
 		slices.SortFunc(refs, func(a, b schemas.Ref) int { return strings.Compare(a.ID, b.ID) })
 	}
-	return refs, found.Total
+	return refs, total
 }
 
 // every lists by id. Of the verified notes, the stale ones are known without opening any, so those come first and the rest not at all.

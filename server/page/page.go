@@ -29,13 +29,23 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 // request is what a view is made from.
 type request struct {
 	*store.Snapshot
-	ctx   context.Context
-	path  string
-	query url.Values
-	id    string // of the record that the path names
-	size  int    // how many entries a page of a list holds
-	chars int    // how much of a text an entry shows
+	*memory
+	ctx    context.Context
+	screen screen
+	path   string
+	query  url.Values
+	id     string // of the record that the path names
+	size   int    // how many entries a page of a list holds
+	chars  int    // how much of a text an entry shows
 }
+
+// memory is what outlasts a request.
+type memory struct {
+	arrivals arrivals
+	examiner examiner
+}
+
+func newMemory(project *store.Project) *memory { return &memory{examiner: examiner{project: project}} }
 
 // A view is a template of the same name, and the function that gathers its data.
 type view struct {
@@ -68,10 +78,11 @@ func recordView(kind schemas.Kind) view {
 }
 
 type page struct {
-	project   *projects.Project
-	gate      *guard.Guard
-	by        string
-	summaries *summaries
+	project *projects.Project
+	gate    *guard.Guard
+	by      string
+	memory  *memory
+	last    lastVerdict
 }
 
 // Handler serves a project's page until ctx ends. Put it behind gate.Closed.
@@ -80,7 +91,7 @@ type page struct {
 // It sets no cookie: a browser would send one to every other port of this host,
 // and with requests that other sites start. The script keeps the token, and sends it as a header.
 func Handler(ctx context.Context, project *projects.Project, gate *guard.Guard, by string) http.Handler {
-	p := &page{project: project, gate: gate, by: by, summaries: follow(ctx, project)}
+	p := &page{project: project, gate: gate, by: by, memory: newMemory(project.Project)}
 	routes := http.NewServeMux()
 	for _, section := range sections() {
 		pattern := section.Path
@@ -92,9 +103,10 @@ func Handler(ctx context.Context, project *projects.Project, gate *guard.Guard, 
 	for _, kind := range schemas.Kinds {
 		routes.Handle("GET /"+kind.Dir()+"/{id}", p.show(recordView(kind)))
 	}
+	routes.Handle("GET /drafts", p.show(view{"drafts", "Drafts", "/drafts", drafts}))
 	routes.Handle("GET /", p.show(view{Title: "Not found", load: func(request) (any, error) { return nil, notFound{errors.New("this address names no view")} }}))
 	routes.Handle("GET /assets/{file}", http.FileServerFS(files))
-	routes.Handle("GET /events", gate.Bearer(p.summaries))
+	routes.Handle("GET /events", gate.Bearer(follow(ctx, project, &p.memory.examiner)))
 	for path, act := range p.actions() {
 		routes.Handle("POST "+path, gate.Bearer(act))
 	}
@@ -126,16 +138,21 @@ func (p *page) show(v view) http.HandlerFunc {
 		}
 		if !p.gate.Accepts(token) {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="cairn"`)
-			respond(w, http.StatusUnauthorized, view{Name: "locked", Title: "Locked"}, nil)
+			respond(w, http.StatusUnauthorized, frame{View: view{Name: "locked", Title: "Locked"}}, nil)
 			return
 		}
 		query.Del(TokenParameter)
 
-		data, err := v.load(request{p.project.Snapshot(), r.Context(), r.URL.EscapedPath(), query, r.PathValue("id"), pageSize, listedChars})
+		data, err := v.load(request{
+			Snapshot: p.project.Snapshot(), memory: p.memory, ctx: r.Context(), screen: screenOf(r),
+			path: r.URL.EscapedPath(), query: query, id: r.PathValue("id"), size: pageSize, chars: listedChars,
+		})
+		around := frame{View: v, Project: anchor(p.project.Root)}
 		if err != nil {
-			respond(w, statusOf(err), view{Name: "fault", Title: v.Title, Path: v.Path}, showable(err))
+			around.View.Name = "fault"
+			respond(w, statusOf(err), around, showable(err))
 			return
 		}
-		respond(w, http.StatusOK, v, data)
+		respond(w, http.StatusOK, around, data)
 	}
 }

@@ -5,14 +5,17 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/tools/review"
 )
 
 type recordPage struct {
-	Card     card
-	File     string
+	Card card
+	File string
+	// Refusal says why the cites in the address cannot be taken.
+	Refusal  string
 	Timeline timeline
 }
 
@@ -26,8 +29,24 @@ func oneRecord(kind schemas.Kind) func(request) (any, error) {
 			}
 			return nil, err
 		}
-		return &recordPage{cardOf(shown), kind.Path(r.id), timelineOf(r, ref)}, nil
+		v := &recordPage{Card: r.cardsOf(shown)[0], File: kind.Path(r.id), Timeline: timelineOf(r, ref)}
+		if cites := linesOf(r.query.Get(fieldCites)); len(cites) > 0 {
+			v.preview(r, cites)
+		}
+		return v, nil
 	}
+}
+
+// preview shows the note beside the text that it would cite, since nobody vouches for what they have not seen.
+func (v *recordPage) preview(r request, cites []string) {
+	shown, err := review.ShowWithCites(r.Snapshot, v.Card.Ref, cites)
+	if err != nil {
+		v.Refusal = refusal(err)
+		return
+	}
+	v.Card = cardOf(shown)
+	v.Card.Preview = true
+	v.Card.Places = strings.Join(cites, "\n")
 }
 
 func absent(ref schemas.Ref) error {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html/template"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/linediff"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/secrets"
 	"github.com/cairn/cairn/tools/review"
@@ -25,7 +27,8 @@ func parse(live bool, href func(schemas.Kind, string) string) *template.Template
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"live": func() bool { return live }, "href": href, "anchor": anchor,
 		"badge": badge, "tone": tone, "prose": prose, "number": number, "duration": duration, "moment": moment,
-		"counted": plain.Counted, "saved": status.Saved, "join": strings.Join,
+		"stamped": stamped, "diff": diff,
+		"counted": plain.Counted, "saved": status.Saved, "join": strings.Join, "some": plain.Some,
 	}).ParseFS(files, "templates/*.html"))
 }
 
@@ -47,14 +50,17 @@ func spellOut(document template.HTML) string {
 }
 
 type frame struct {
-	View     view
+	View view
+	// Project keeps apart the drafts of two projects that were served at one address.
+	Project  string
 	Sections []view
 	Main     template.HTML
 }
 
-func respond(w http.ResponseWriter, code int, v view, data any) {
-	main, mainErr := execute(served(), v.Name, data)
-	document, err := execute(served(), "frame", frame{v, sections(), main})
+func respond(w http.ResponseWriter, code int, around frame, data any) {
+	main, mainErr := execute(served(), around.View.Name, data)
+	around.Sections, around.Main = sections(), main
+	document, err := execute(served(), "frame", around)
 	if err = errors.Join(mainErr, err); err != nil {
 		http.Error(w, showable(err), http.StatusInternalServerError)
 		return
@@ -89,10 +95,10 @@ func tone(word string) string {
 		"ready-to-implement", "ready-to-complete":
 		return "good"
 	case "blocked", "failed", "invalid", "missing", "conflict", "newer-format", "deleted", "regressed",
-		"check-failed", "check-invalid", "check-result-damaged":
+		"check-failed", "check-invalid", "check-result-damaged", "broken", "unreadable":
 		return "bad"
 	case "stale", "edited", "drifted", "changed", "flaky", "unavailable", "incomplete", "managed-drift", "managed-edited", "unverified",
-		"needs-evidence", "needs-governance", "check-stale", "check-unavailable":
+		"needs-evidence", "needs-governance", "check-stale", "check-unavailable", "closed-elsewhere":
 		return "warn"
 	case "open", "open-decision", "needs-decision", "pending-transfer":
 		return "ask"
@@ -121,6 +127,16 @@ func prose(message string) template.HTML {
 	return template.HTML(strings.Join(parts, ""))
 }
 
+// diff colours the lines that package linediff marked.
+func diff(text string) template.HTML {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		element := cmp.Or(map[byte]string{linediff.Added: "ins", linediff.Removed: "del"}[line[0]], "span")
+		fmt.Fprintf(&out, "<%s>%s</%[1]s>", element, template.HTMLEscapeString(line))
+	}
+	return template.HTML(out.String())
+}
+
 func number(n int) string {
 	if n < 1000 {
 		return fmt.Sprint(n)
@@ -142,3 +158,12 @@ func duration(ms int64) string {
 }
 
 func moment(at time.Time) string { return at.Local().Format("2 Jan 2006, 15:04") }
+
+// stamped is moment for a time that a record holds as text.
+func stamped(text string) string {
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return text
+	}
+	return moment(at)
+}

@@ -1,12 +1,14 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/policy/contract"
+	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/glob"
@@ -30,6 +32,8 @@ type ruleRow struct {
 	ID, Kind, Text, State string
 	Paths                 []string
 	Why, Remark           string
+	// Faults say why it holds the tasks in its scope.
+	Faults []string
 }
 
 // briefView is the reply of the brief tool. Its sizes are in characters, as the budget counts them.
@@ -47,11 +51,7 @@ func rules(r request) (any, error) {
 	r.TrustWatcher()
 	v := &rulesView{Path: strings.TrimSpace(r.query.Get("path")), Client: client}
 	if v.Path == "" {
-		var items []*schemas.Item
-		items, v.Pager = pageOf(r, r.Contract().Items)
-		for _, item := range items {
-			v.Rules = append(v.Rules, ruleRowOf(r, item))
-		}
+		v.list(r)
 		return v, nil
 	}
 
@@ -68,10 +68,29 @@ func rules(r request) (any, error) {
 	return v, err
 }
 
-func ruleRowOf(r request, item *schemas.Item) ruleRow {
-	row := ruleRow{ID: item.ID, Kind: string(item.Kind), Text: plain.Cut(item.Text, r.chars), State: string(item.Standing), Paths: item.Paths}
-	if item.Standing == schemas.Approved && len(contract.RuleOf(r.Facts(), item).Drifted) > 0 {
-		row.State = schemas.WaitDrifted
+// list gives the whole contract, after the files that cannot be read as rules.
+func (v *rulesView) list(r request) {
+	for _, broken := range r.Contract().Broken {
+		v.Unsettled = append(v.Unsettled, broken.Problem)
+	}
+	unsettled := contract.Select(r.Facts(), []string{"."}, nil).Unsettled
+	var items []*schemas.Item
+	items, v.Pager = pageOf(r, r.Contract().Items)
+	for _, item := range items {
+		v.Rules = append(v.Rules, ruleRowOf(r, item, unsettled))
+	}
+}
+
+func ruleRowOf(r request, item *schemas.Item, unsettled []contract.Unsettled) ruleRow {
+	row := ruleRow{ID: item.ID, Kind: string(item.Kind), Text: plain.Cut(item.Text, r.chars), Paths: item.Paths}
+	row.State = cmp.Or(queue.RuleWait(r.Facts(), item, func() bool { return false }), string(item.Standing))
+	for _, fault := range unsettled {
+		if fault.ID == item.ID || fault.Other == item.ID {
+			row.Faults = append(row.Faults, fault.Detail)
+		}
+	}
+	if row.State == string(schemas.Approved) && len(row.Faults) > 0 {
+		row.State = "conflict"
 	}
 	return row
 }
@@ -93,15 +112,16 @@ func (v *rulesView) explain(r request, paths []string) {
 		reaching = append(reaching, contract.Rule{Item: r.Contract().Item(id)})
 	}
 	reaching, v.Pager = pageOf(r, reaching)
+	sent := selection.For(v.Client.Value)
 	for _, rule := range reaching {
-		row := ruleRowOf(r, rule.Item)
+		row := ruleRowOf(r, rule.Item, selection.Unsettled)
 		row.Why = reach(rule.Item, places)
 		row.Remark = rule.Entry().Remark
 		switch {
 		case slices.Contains(selection.Overridden, rule.ID):
 			row.State = "overridden"
 			row.Remark = "it gives way here to " + overriders(r.Contract(), selection, rule.ID)
-		case slices.Contains(rule.LoadedBy, v.Client.Value):
+		case !slices.ContainsFunc(sent, func(other contract.Rule) bool { return other.ID == rule.ID }):
 			row.Remark = "this client loads it by itself, so the brief leaves it out"
 		}
 		v.Rules = append(v.Rules, row)

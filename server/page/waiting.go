@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cairn/cairn/policy/queue"
@@ -14,6 +15,9 @@ type waitingView struct {
 	Pager  pager
 	// Selectable says that some card can take a verdict in bulk.
 	Selectable bool
+	// Since is the queue's stamp when the view was opened. Arrived links to a fresh one, if more has come since.
+	Since   int64
+	Arrived *choice
 }
 
 // The groups of the queue, as they are named in the address.
@@ -54,11 +58,13 @@ func waiting(r request) (any, error) {
 	}
 	r.TrustWatcher()
 	places := queue.Pending(r.Facts())
+	stamps, now := r.arrivals.note(places)
+	places = slices.DeleteFunc(places, func(place schemas.Queued) bool { return slices.Contains(r.screen.leaving, bare(place)) })
 	counts := make([]int, len(groupNames))
 	for _, place := range places {
 		counts[groupOf(place)]++
 	}
-	v := &waitingView{Groups: []choice{r.choice("only", "", "All", len(places))}}
+	v := &waitingView{Since: cmp.Or(r.screen.since, now), Groups: []choice{r.choice("only", "", "All", len(places))}}
 	for group, name := range groupNames {
 		if counts[group] > 0 || name == only {
 			v.Groups = append(v.Groups, r.choice("only", name, groupLabels[group], counts[group]))
@@ -67,8 +73,30 @@ func waiting(r request) (any, error) {
 	if only != "" {
 		places = slices.DeleteFunc(places, func(place schemas.Queued) bool { return groupNames[groupOf(place)] != only })
 	}
-	places, v.Pager = pageOf(r, places)
-	v.Cards = cardsOf(review.ShowAll(r.Snapshot, places))
+
+	// Newcomers go last, whatever their rank, so that none takes the place of a card that the owner is about to settle.
+	lateness := func(place schemas.Queued) int64 { return max(stamps[bare(place)]-v.Since, 0) }
+	slices.SortStableFunc(places, func(a, b schemas.Queued) int { return cmp.Compare(lateness(a), lateness(b)) })
+	if first := slices.IndexFunc(places, func(place schemas.Queued) bool { return lateness(place) > 0 }); first >= 0 {
+		v.Arrived = &choice{Label: "New", Href: r.with(fromName, ""), Count: len(places) - first}
+	}
+	places, v.Pager = r.keepingScreen(places)
+	v.Cards = r.cardsOf(review.ShowAll(r.Snapshot, places)...)
+	for i, c := range v.Cards {
+		v.Cards[i].Late = lateness(c.Queued) > 0
+		v.Cards[i].Left = stamps[bare(c.Queued)] == 0
+	}
 	v.Selectable = slices.ContainsFunc(v.Cards, func(c card) bool { return c.Decision == "" })
 	return v, nil
+}
+
+// keepingScreen gives the cards that are on the screen, in their order, and fills the page from the rest of the queue.
+func (r request) keepingScreen(queue []schemas.Queued) ([]schemas.Queued, pager) {
+	total := len(queue)
+	from := r.from(total)
+	rest := slices.DeleteFunc(queue, func(place schemas.Queued) bool { return slices.Contains(r.screen.cards, bare(place)) })
+	kept := total - len(rest)
+	from = min(from, len(rest))
+	added := rest[from:min(from+max(r.size-kept, 0), len(rest))]
+	return slices.Concat(r.screen.cards, added), r.pager(from, from+kept+len(added), total)
 }

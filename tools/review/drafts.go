@@ -9,11 +9,11 @@ import (
 	"github.com/cairn/cairn/store/secrets"
 )
 
-// KeepDraft stores what the owner has typed into a field so far. An empty text ends that draft, and with no field either, all of that place.
+// KeepDraft stores what the owner has typed into a field so far. An empty text ends that draft.
 func KeepDraft(ctx context.Context, p *store.Project, draft schemas.Draft) error {
 	draft.Text, _ = secrets.Redact(draft.Text)
 	replaced := func(other schemas.Draft) bool {
-		return other.Queued == draft.Queued && (draft.Field == "" || other.Field == draft.Field)
+		return other.Queued == draft.Queued && other.Field == draft.Field
 	}
 	if draft.Text == "" && !slices.ContainsFunc(p.Snapshot().Drafts(), replaced) {
 		return nil

@@ -22,6 +22,7 @@ func uiCommand(a *app) *cobra.Command {
 	var listen guard.Options
 	var who person
 	var file string
+	var force bool
 	command := &cobra.Command{
 		Use: "ui", Short: "Serve the page where you see and settle what agents recorded", GroupID: groupOwner, Args: cobra.NoArgs,
 		Long: "Serve the review page, and print its address. The address holds a token that is good until the command ends;\n" +
@@ -31,13 +32,14 @@ func uiCommand(a *app) *cobra.Command {
 	flags.StringVar(&listen.Address, "addr", "127.0.0.1:0", "listen on `ADDR`: PORT for loopback, or HOST:PORT; port 0 takes a free one")
 	flags.StringArrayVar(&listen.Hosts, "allow-host", nil, "also answer to the host `NAME`; repeatable")
 	flags.StringVar(&file, "export", "", "write one static, read-only page to `FILE` (- for standard output), and serve nothing")
+	flags.BoolVar(&force, "force", false, "with --export, overwrite a file that is not an earlier export")
 	who.addName(command)
 	for _, name := range []string{"addr", "allow-host", "by"} {
 		command.MarkFlagsMutuallyExclusive("export", name)
 	}
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if flags.Changed("export") {
-			return a.exportPage(command.Context(), file)
+			return a.exportPage(command.Context(), file, force)
 		}
 		return a.servePage(command.Context(), listen, who.by)
 	}
@@ -71,7 +73,10 @@ func (a *app) servePage(ctx context.Context, listen guard.Options, by string) er
 	})
 }
 
-func (a *app) exportPage(ctx context.Context, file string) error {
+func (a *app) exportPage(ctx context.Context, file string, force bool) error {
+	if !force && file != "-" && holdsOtherWork(file) {
+		return fmt.Errorf("--export: %q exists, and is not an earlier export. Fix: name another file, or add --force to overwrite it", file)
+	}
 	project, err := a.project()
 	if err != nil {
 		return err
@@ -88,4 +93,13 @@ func (a *app) exportPage(ctx context.Context, file string) error {
 		return fmt.Errorf("--export: cannot write %q: %s. Fix: name a file in a folder that you can write to", file, disk.Cause(err))
 	}
 	return printText("Wrote " + file + ". It holds the records and the code that they cite.")
+}
+
+func holdsOtherWork(file string) bool {
+	info, err := os.Stat(file)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	data, err := os.ReadFile(file)
+	return err != nil || !page.IsExport(data)
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Sizes, in pixels. The template's boxes have the same width and height.
@@ -15,7 +14,6 @@ const (
 	boxWidth, boxHeight = 208, 52
 	columnGap, rowGap   = 38, 16
 	margin              = 2
-	labelColumns        = 27
 )
 
 // Node is a task, and the ids of those that must end before it.
@@ -27,8 +25,8 @@ type Node struct {
 // Box is a node in its place.
 type Box struct {
 	Node
-	X, Y         int
-	Label, State string
+	X, Y  int
+	State string
 }
 
 // Edge is an SVG path from a dependency to its dependent. Done says that the dependency is completed.
@@ -85,7 +83,7 @@ func Draw(nodes []Node) *Drawing {
 		for _, s := range column {
 			d.Height = max(d.Height, s.y()+boxHeight+margin)
 			if s.node != nil {
-				d.Boxes = append(d.Boxes, Box{*s.node, s.x(), s.y(), label(s.node.Title), strings.ReplaceAll(s.node.Status, "-", " ")})
+				d.Boxes = append(d.Boxes, Box{*s.node, s.x(), s.y(), strings.ReplaceAll(s.node.Status, "-", " ")})
 			}
 		}
 	}
@@ -180,20 +178,4 @@ func path(route []*slot) string {
 		}
 	}
 	return out.String()
-}
-
-// label cuts a title to its box, since SVG text neither wraps nor clips.
-func label(title string) string {
-	title = strings.Join(strings.Fields(title), " ")
-	used := 0
-	for at, r := range title {
-		used += 2
-		if r < 0x1100 && !unicode.IsUpper(r) {
-			used--
-		}
-		if used > labelColumns+1 {
-			return strings.TrimSpace(title[:at]) + "…"
-		}
-	}
-	return title
 }

@@ -1,18 +1,14 @@
+import { submit, undo } from "./actions.js";
+import { cards, justMoved, main } from "./cards.js";
+import { restore } from "./drafts.js";
 import "./keys.js";
-import { follow, send } from "./session.js";
-import { cards, justMoved, keepUp, main, open, refresh } from "./view.js";
+import { follow } from "./session.js";
+import { refuse, say, unreachable } from "./toast.js";
+import { open, refresh, showSubject } from "./view.js";
 
 const byId = (id) => document.getElementById(id);
-const boxes = () => [...main.querySelectorAll("[form=bulk]")];
+const boxes = () => cards().flatMap((card) => card.querySelector("[form=bulk]") ?? []);
 let summary = null;
-
-let toastTimer;
-function say(text, failed) {
-  Object.assign(byId("toast"), { textContent: text, className: failed ? "bad" : "" });
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (byId("toast").textContent = ""), failed ? 12000 : 4000);
-}
-const unreachable = () => say("Cairn does not answer. Is cairn ui still running?", true);
 
 function showFrame() {
   for (const link of document.querySelectorAll(".rail nav a")) {
@@ -35,46 +31,58 @@ function showPulse(next) {
   byId("project").textContent = summary.project;
   byId("head").textContent = summary.head;
   Object.assign(byId("waiting-count"), { textContent: summary.waiting.toLocaleString("en"), hidden: summary.waiting === 0 });
+  byId("drafts-count").textContent = summary.drafts;
+  byId("drafts-link").hidden = summary.drafts === 0;
   Object.assign(byId("health-mark"), { className: `dot ${summary.tone}`, hidden: !["warn", "bad"].includes(summary.tone) });
   showFrame();
-  keepUp();
+  refresh().catch(() => {}); // The side bar tells of a lost connection.
+}
+
+function addressOf(form) {
+  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+  return form.getAttribute("action") + (query.size > 0 ? `?${query}` : "");
 }
 
 function search(form) {
-  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
-  history.replaceState(null, "", form.getAttribute("action") + (query.size > 0 ? `?${query}` : ""));
+  history.replaceState(null, "", addressOf(form));
   refresh().catch(unreachable);
 }
 
-let posting = false;
-async function post(form, button) {
-  if (posting) return;
-  posting = true;
-  const bulk = form.id === "bulk";
-  const concerned = (bulk ? boxes().filter((box) => box.checked) : [form]).map((part) => part.closest(".card")).filter(Boolean);
-  const place = cards().indexOf(concerned[0]);
-  try {
-    const body = new URLSearchParams(new FormData(form, button));
-    const response = await send(button?.getAttribute("formaction") ?? form.getAttribute("action"), { method: "POST", body });
-    const reply = (await response.text()).trim();
-    if (response.ok) say(reply);
-    else if (response.status === 401) say("The token is no longer good. Open the address that cairn ui printed.", true);
-    else say(response.status < 500 ? `Nothing was saved: ${reply}.` : reply, true);
-    // After a refusal, the selection and what was typed stay.
-    await refresh(response.ok ? concerned : []);
-    if (response.ok && place >= 0) (concerned.find((card) => card.isConnected) ?? cards()[place] ?? cards().at(-1) ?? main).focus();
-  } catch {
-    unreachable();
-  } finally {
-    posting = false;
-  }
+function visit(href, show) {
+  if (href !== location.pathname + location.search) history.pushState(null, "", href);
+  say("");
+  refuse("");
+  show().catch(unreachable);
+}
+
+// A second click this soon is half of a double click, and would land on a card that nobody has read.
+const doubleClickMs = 300;
+let lastClick = -Infinity;
+let byMouse = false;
+
+function guardVerdict(event) {
+  if (event.timeStamp - lastClick < doubleClickMs) refuse("That looked like a double click, so only the first one counted.");
+  else if (justMoved(event.target.closest(".card"))) refuse("That click did nothing: the list moved just then. Look, and click again.");
+  else return void (lastClick = event.timeStamp);
+  event.preventDefault();
+}
+
+function startEditing(editor) {
+  editor.open = true;
+  const text = editor.querySelector("[name=text]") ?? editor.querySelector("textarea");
+  text.setSelectionRange(text.value.length, text.value.length);
+  text.focus();
+  editor.scrollIntoView({ block: "nearest" });
 }
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  if (event.detail > 0 && target.closest(".verdicts button") && (event.detail > 1 || justMoved(target.closest(".card")))) {
+  byMouse = event.detail > 0;
+  if (byMouse && target.closest(".verdicts button")) guardVerdict(event);
+  if (target.id === "undo") undo();
+  if (target.matches(".card summary")) {
     event.preventDefault();
-    if (event.detail === 1) say("The list moved just then. Look, and click again.");
+    startEditing(target.parentElement);
   }
   if (target.matches("[type=reset]")) {
     target.closest("details").open = false;
@@ -83,16 +91,16 @@ document.addEventListener("click", (event) => {
   const href = target.closest("a")?.getAttribute("href");
   if (!href?.startsWith("/") || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  if (href !== location.pathname + location.search) history.pushState(null, "", href);
-  say("");
   // A link that changes only its own panel leaves the reader where they are.
-  (target.closest(".panel nav") ? refresh() : open()).catch(unreachable);
+  visit(href, target.closest(".panel nav") ? refresh : open);
 });
 
 main.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (event.target.id === "search") search(event.target);
-  else post(event.target, event.submitter);
+  const form = event.target;
+  if (form.id === "search") search(form);
+  else if (form.getAttribute("method") === "post") submit(form, event.submitter, byMouse);
+  else visit(addressOf(form), open);
 });
 
 let searchTimer;
@@ -106,14 +114,6 @@ main.addEventListener("change", ({ target }) => {
   if (target.id === "select-all") for (const box of boxes()) box.checked = target.checked;
   showFrame();
 });
-function startEditing({ target }) {
-  if (!target.open) return;
-  const text = target.querySelector("textarea");
-  text.setSelectionRange(text.value.length, text.value.length);
-  text.focus();
-  target.scrollIntoView({ block: "nearest" });
-}
-main.addEventListener("toggle", startEditing, true);
 main.addEventListener("rendered", showFrame);
 addEventListener("popstate", () => open().catch(unreachable));
 
@@ -128,5 +128,7 @@ byId("theme").addEventListener("click", () => {
 
 showTheme();
 showFrame();
+showSubject();
+restore();
 if (main.dataset.view === "locked" && localStorage.getItem("token")) open().catch(unreachable);
 follow(showPulse);

@@ -7,7 +7,16 @@ if (address.searchParams.has("token")) {
 }
 
 export function send(url, options) {
-  return fetch(url, { ...options, headers: { Authorization: `Bearer ${localStorage.getItem("token")}` } });
+  return fetch(url, { ...options, headers: { ...options.headers, Authorization: `Bearer ${localStorage.getItem("token")}` } });
+}
+
+export const post = (url, values) => send(url, { method: "POST", body: new URLSearchParams(values) });
+
+let turns = Promise.resolve();
+
+// inTurn runs a job after all those before it, so that changes reach the server in the order in which they were made.
+export function inTurn(job) {
+  turns = turns.then(job).catch(console.error);
 }
 
 // follow hands each summary to onSummary, and null while there is no connection.

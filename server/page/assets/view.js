@@ -1,85 +1,144 @@
+import { cards, everyCard, focus, inUse, main, noteMoves, stateOf } from "./cards.js";
 import { morph } from "./morph.js";
 import { send } from "./session.js";
 
-export const main = document.querySelector("main");
-export const cards = () => [...main.querySelectorAll(".card")];
-
 // The server's own templates are the only markup that this page parses.
 const markup = window.trustedTypes?.createPolicy("cairn", { createHTML: (html) => html }) ?? { createHTML: (html) => html };
-const movedAt = new WeakMap();
-let latest = 0;
-let loading = 0;
-let missed = false;
-let rendered = "";
 
-async function load(apply) {
-  const turn = ++latest;
-  loading++;
-  try {
-    const html = await (await send(location.pathname + location.search)).text();
-    if (turn !== latest) return;
-    apply(() => new DOMParser().parseFromString(markup.createHTML(html), "text/html").querySelector("main"), html === rendered);
-    rendered = html;
-    main.dispatchEvent(new Event("rendered"));
-  } finally {
-    if (--loading === 0 && missed) keepUp();
-  }
+// Loads run one after another, so each starts from what the one before left on the screen.
+let loads = Promise.resolve();
+let running = new AbortController();
+let nextRefresh = null;
+
+function load(headers, apply) {
+  const done = loads.then(async () => {
+    running = new AbortController();
+    const { signal } = running;
+    const address = location.pathname + location.search;
+    const startedAt = performance.now();
+    try {
+      const html = await (await send(address, { signal, headers: headers() })).text();
+      if (signal.aborted || address !== location.pathname + location.search) return;
+      apply(new DOMParser().parseFromString(markup.createHTML(html), "text/html").querySelector("main"), startedAt);
+      main.dispatchEvent(new Event("rendered"));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  });
+  loads = done.catch(() => {});
+  return done;
 }
 
 // open shows the view at the present address from its start.
 export function open() {
-  return load((parse) => {
+  running.abort();
+  return load(() => ({}), (fresh) => {
     main.replaceChildren();
-    morph(main, parse(), () => false);
+    morph(main, fresh, () => false);
     scrollTo(0, 0);
     main.focus({ preventScroll: true });
+    showSubject();
   });
 }
 
-// refresh brings the view up to date in place. A card that changed keeps its text until the
-// reader asks for the new one, so nobody approves words that arrived under their finger.
-export function refresh(renewed = []) {
-  return load((parse, same) => {
-    if (same && renewed.length === 0) return;
-    const fresh = parse();
-    for (const card of renewed) {
-      card.querySelector("details")?.removeAttribute("open");
-      for (const form of card.querySelectorAll("form")) form.reset();
-      for (const box of card.querySelectorAll("[type=checkbox]")) box.checked = false;
-    }
-    // A card that is being typed into stays, though new ones push it to the next page.
-    for (const card of cards().filter(hasDraft)) {
-      if (!fresh.querySelector(`#${card.id}`)) fresh.querySelector("#cards")?.append(card.cloneNode(true));
-    }
-    morph(main, fresh, (old, next) => {
-      if (old.dataset.digest === next.dataset.digest || renewed.includes(old)) return false;
-      markOutdated(old);
-      return true;
-    });
-  });
+// showSubject scrolls a graph, and nothing else, to the task that the view is about.
+export function showSubject() {
+  const box = main.querySelector(".graph .subject");
+  if (!box) return;
+  const graph = box.closest(".graph");
+  const [inner, outer] = [box.getBoundingClientRect(), graph.getBoundingClientRect()];
+  graph.scrollBy(inner.left - outer.left - (outer.width - inner.width) / 2, inner.top - outer.top - (outer.height - inner.height) / 2);
 }
 
-// keepUp is a refresh that the reader did not ask for, so it waits its turn and notes what it moves.
-export async function keepUp() {
-  if ((missed = loading > 0) || main.querySelector("[data-still]")) return;
-  const top = (card) => Math.round(card.getBoundingClientRect().top + scrollY);
-  const before = new Map(cards().map((card) => [card, top(card)]));
-  await refresh().catch(() => {}); // The side bar already tells of a lost connection.
-  for (const card of cards()) {
-    if (before.get(card) !== top(card)) movedAt.set(card, performance.now());
+// screen tells the server which cards are shown. Returned places go in before the given card.
+function screen(returned = [], before = null) {
+  const places = cards().map((card) => card.dataset.place);
+  const at = cards().includes(before) ? cards().indexOf(before) : places.length;
+  places.splice(at, 0, ...returned.filter((place) => !places.includes(place)));
+  const values = new URLSearchParams({ since: main.querySelector("#cards")?.dataset.since ?? 0 });
+  for (const place of places) values.append("card", place);
+  for (const card of everyCard()) {
+    if (card.hidden) values.append("leaving", card.dataset.place);
   }
+  return { "Cairn-Screen": values.toString() };
 }
 
-// justMoved reports whether a click may have been meant for what stood in this card's place.
-export const justMoved = (card) => performance.now() - movedAt.get(card) < 600;
+// refresh brings the view up to date in place.
+export function refresh() {
+  nextRefresh ??= load(() => {
+    nextRefresh = null;
+    return screen();
+  }, update);
+  return nextRefresh;
+}
 
-const hasDraft = (card) => [...card.querySelectorAll("textarea, [name=value]")].some((field) => field.value !== field.defaultValue);
+// bringBack shows the cards of an undone verdict before another card, and gives the first of them the focus.
+export async function bringBack(places, before) {
+  const returned = (card) => places.includes(card.dataset.place);
+  for (const card of everyCard().filter(returned)) {
+    if (card.hidden) card.remove();
+    else stateOf(card).renew = true;
+  }
+  await load(() => screen(places, before), update);
+  const first = cards().find(returned);
+  if (first && document.activeElement === main) focus(first);
+}
 
-function markOutdated(card) {
-  if (card.querySelector(".outdated")) return;
+// update never changes the text of a card unasked, so nobody approves words that arrived under
+// their finger. Nor does it take away a card that is in use.
+function update(fresh, startedAt) {
+  if (fresh.dataset.view === "locked" && main.dataset.view !== "locked") return;
+  const list = fresh.querySelector("#cards");
+  const untouched = new Set();
+  noteMoves(() => {
+    let previous = null;
+    for (const card of everyCard()) {
+      let next = fresh.querySelector(`#${card.id}`);
+      const fate = fateOf(card, next, startedAt);
+      if (fate === "goes") {
+        next?.remove();
+        continue;
+      }
+      if (fate === "outdated") markOutdated(card, next);
+      if (fate === "follows") stateOf(card).renew = false;
+      else untouched.add(card);
+      if (!list) return; // The record of this view is gone, and its card is all that is left of it.
+      if (!next) {
+        next = card.cloneNode();
+        if (previous) previous.after(next);
+        else list.prepend(next);
+      }
+      previous = next;
+    }
+    morph(main, fresh, (old) => untouched.has(old));
+  });
+}
+
+// fateOf says what an update does with a card, given its new version, if any.
+function fateOf(card, next, startedAt) {
+  const { saves, savedAt, renew } = stateOf(card);
+  if (saves > 0 || savedAt >= startedAt) return "waits"; // The server may have answered before the save.
+  if (card.hidden) return "goes";
+  if (!next) return inUse(card) && !renew ? "outdated" : "goes";
+  if ("left" in next.dataset && !inUse(card)) return "goes";
+  return renew || next.dataset.digest === card.dataset.digest ? "follows" : "outdated";
+}
+
+function markOutdated(card, next) {
+  let text = "This no longer waits, or its file is gone. What you typed here stays under Drafts.";
+  if (next) {
+    const state = next.dataset.state === card.dataset.state ? "" : `, and is now ${next.dataset.state}`;
+    text = `This changed after it was shown${state}. Nothing can be saved on this version.`;
+  }
+  if (card.querySelector(".outdated")?.firstChild.textContent === text) return;
+  card.querySelector(".outdated")?.remove();
   const notice = Object.assign(document.createElement("p"), { className: "outdated notice warn", role: "status" });
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Show the new version" });
-  button.addEventListener("click", () => refresh([card]).then(() => card.focus()));
-  notice.append("This changed after it was shown, so a verdict on it will be refused.", button);
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: next ? "Show the new version" : "Close" });
+  button.addEventListener("click", () => {
+    stateOf(card).renew = true;
+    card.focus({ preventScroll: true });
+    refresh().catch(() => {}); // The side bar tells of a lost connection.
+  });
+  notice.append(text, button);
   card.append(notice);
 }
