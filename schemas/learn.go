@@ -5,6 +5,7 @@ type LearnInput struct {
 	Statement  string   `json:"statement"`
 	Paths      []string `json:"paths,omitempty"`
 	Cites      []string `json:"cites,omitempty" jsonschema_description:"path, path:10-24 or path#Name"`
+	Source     string   `json:"source,omitempty" jsonschema_description:"Outside URL"`
 	TaskID     string   `json:"taskId,omitempty"`
 	Supersedes []string `json:"supersedes,omitempty" jsonschema_description:"Ids it corrects"`
 	AsRule     bool     `json:"asRule,omitempty"`
@@ -41,3 +42,6 @@ const (
 
 // MaxNoteLinks is the most paths, cites or superseded ids that one note takes.
 const MaxNoteLinks = 100
+
+// OriginLearn is the origin of a rule that was proposed with asRule.
+const OriginLearn = "learn"

@@ -17,6 +17,8 @@ type Note struct {
 	Revision      int       `json:"revision,omitempty"`
 	CreatedAt     time.Time `json:"createdAt,omitzero"`
 	Origin        string    `json:"origin,omitempty" jsonschema_description:"What it was imported from"`
+	LearntOn      GitState  `json:"learntOn,omitzero" jsonschema_description:"The branch and commit on which it was saved"`
+	Source        string    `json:"source,omitempty" jsonschema_description:"Where it comes from outside the project, such as a URL. Nothing checks it"`
 	Status        string    `json:"status,omitempty" jsonschema:"enum=candidate,enum=verified,enum=rejected,enum=superseded" jsonschema_description:"Verified needs an approval that matches the note"`
 	Approval      *Approval `json:"approval,omitempty"`
 	Text          string    `json:"text,omitempty" jsonschema_description:"The file's body: the statement, or a dead end's reason"`

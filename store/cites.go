@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
@@ -16,6 +17,10 @@ type Cites struct{ view }
 type citeState struct {
 	judge   cite.Judge
 	renames disk.Cache[cite.GitPosition, *cite.Renames]
+	moves   disk.Cache[cite.GitPosition, moves]
+	// changed keeps the files that differ from HEAD by the time of the call, and committed the notes' files by HEAD.
+	changed   disk.Cache[time.Time, []string]
+	committed disk.Cache[string, map[string]bool]
 	// verified keeps the cites of all verified notes by the catalog's generation, so that judging them opens no note's file.
 	verified disk.Cache[int, []citingNote]
 	// ofNote spares a new generation the notes that did not change.
@@ -56,13 +61,6 @@ func (v *Cites) Excerpt(c schemas.Cite) string {
 
 // citedFiles is the project as the cite package reads it.
 type citedFiles struct{ *Files }
-
-func (f citedFiles) Renamed(path, commit string) string {
-	if renames := f.renames(); renames != nil {
-		return renames.Find(path, commit)
-	}
-	return ""
-}
 
 // derivedFile is where a read may keep what it worked out, or "": it creates no folder, and follows no symlink.
 func (p *Project) derivedFile(name string) string {

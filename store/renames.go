@@ -3,67 +3,110 @@ package store
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
-	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/cite"
+	"github.com/cairn/cairn/store/internal/git"
 )
+
+func (v view) gitPosition() cite.GitPosition {
+	index, _ := disk.Lstat(filepath.Join(v.p.repo.Dir, "index"))
+	return cite.GitPosition{Head: v.s.Git().Commit, Index: index}
+}
 
 // renames is nil before the first commit.
 func (v view) renames() *cite.Renames {
-	head := v.s.Git().Commit
-	if head == "" {
+	if v.s.Git().Commit == "" {
 		return nil
 	}
-	index, _ := disk.Lstat(filepath.Join(v.p.repo.Dir, "index"))
-	at := cite.GitPosition{Head: head, Index: index}
+	at := v.gitPosition()
 	return v.p.cites.renames.Latest(at, func() *cite.Renames {
 		return cite.LoadRenames(v.p.repo, at, v.p.derivedFile("renames.json"))
 	})
 }
 
-// RenamedCites maps each renamed file that a note or a dead end cites to its present name. Do not change the map.
-func (v *Cites) RenamedCites() map[string]string {
-	if renames := v.renames(); renames != nil {
-		return renames.Cited(v.findMoves)
+func (f citedFiles) Renamed(path, commit string) string {
+	renames := f.renames()
+	if renames == nil {
+		return ""
 	}
-	return nil
+	renames.Fate(path, f.s.Cites.missingFiles)
+	return renames.Find(path, commit)
 }
 
-// findMoves opens only the notes whose scope names something that is missing.
-func (v *Cites) findMoves() map[string]string {
-	moves := map[string]string{}
-	missing := map[string]bool{}
-	unexplained := func(path string) bool {
-		gone, asked := missing[path]
-		if !asked {
-			_, err := disk.Lstat(v.p.Path(glob.Subtree(path)))
-			gone = err != nil
-			missing[path] = gone
-		}
-		return gone && moves[path] == ""
+func (f citedFiles) ChangedWith(path string) []string {
+	renames := f.renames()
+	if renames == nil {
+		return nil
 	}
-	catalog := v.s.Catalog.sweptIndex(noteKinds...)
-	for _, kind := range noteKinds {
-		for _, id := range catalog.Listed(kind, "") {
-			card, _ := catalog.Card(schemas.Ref{Kind: kind, ID: id})
-			if card.Status == schemas.Rejected || card.Status == schemas.Superseded || !slices.ContainsFunc(card.Scope, unexplained) {
-				continue
-			}
-			note, _ := v.s.Note(kind, id)
-			if note == nil {
-				continue
-			}
-			for _, c := range note.Cites {
-				if was := citeref.Path(c.Ref); unexplained(was) {
-					if now := v.Locate(c).Now; now != "" && citeref.Path(now) != was {
-						moves[was] = citeref.Path(now)
-					}
-				}
-			}
-		}
+	fate := renames.Fate(path, nil)
+	files := renames.WrittenWith(fate)
+	if f.uncommitted(renames, path, fate) {
+		files = slices.Concat(f.s.Cites.changedSinceHead(), files)
 	}
-	return moves
+	seen := map[string]bool{}
+	return slices.DeleteFunc(files, func(file string) bool {
+		repeated := seen[file]
+		seen[file] = true
+		return repeated
+	})
+}
+
+// uncommitted reports whether a file differs from HEAD. Git is asked once for each version of the file.
+func (f citedFiles) uncommitted(renames *cite.Renames, path string, fate cite.Fate) bool {
+	state := f.File(path)
+	if !state.Exists {
+		return !fate.Removed
+	}
+	return renames.Remember("changed "+path+" "+state.Digest, func() bool { return slices.Contains(f.s.Cites.changedSinceHead(), path) })
+}
+
+func (v *Cites) changedSinceHead() []string {
+	return v.p.cites.changed.Latest(v.s.now, func() []string {
+		changed, _ := v.p.repo.Changed(v.s.Git().Commit) // Without git, text is found only in its own file.
+		return changed
+	})
+}
+
+func (f citedFiles) At(commit, path string) []byte {
+	if !git.IsCommitID(commit) {
+		return nil
+	}
+	data, err := f.p.repo.Run("cat-file", "blob", commit+":./"+path)
+	if err != nil {
+		return nil
+	}
+	return append([]byte{}, disk.Text(data)...)
+}
+
+func (f citedFiles) Remember(question string, answer func() bool) bool {
+	return f.renames().Remember(question, answer)
+}
+
+// Before pins what stood in the place of a dead end's cite before the attempt: the text
+// at HEAD or, if the attempt is committed, the text before the file's last commit.
+func (v *Cites) Before(c schemas.Cite) string {
+	files := citedFiles{v.s.Files}
+	head := v.s.Git().Commit
+	path := citeref.Path(c.Ref)
+	if head == "" || len(v.s.Repo.Ignored([]string{path})) > 0 {
+		return ""
+	}
+	before := cite.Before(c, files.At(head, path))
+	if before != "" {
+		return before
+	}
+	commits, _ := v.p.repo.Run("--literal-pathspecs", "rev-list", "--max-count=1", "--parents", head, "--", path)
+	lastAndParents := strings.Fields(string(commits))
+	if len(lastAndParents) < 2 {
+		return ""
+	}
+	before = cite.Before(c, files.At(lastAndParents[1], path))
+	if before == cite.Absent && lastAndParents[0] != head {
+		return "" // Code that was added a while ago is no attempt, and to delete it is no revert.
+	}
+	return before
 }

@@ -79,6 +79,9 @@ func (d *draft) link(paths, cites []string, taskID string) {
 		if d.err != nil {
 			return
 		}
+		if d.note.Kind == schemas.KindDeadend {
+			pin.Before = d.s.Cites.Before(pin)
+		}
 		if !slices.Contains(d.note.Cites, pin) {
 			d.note.Cites = append(d.note.Cites, pin)
 		}
@@ -126,6 +129,9 @@ func (d *draft) putNote(tx *store.Tx) error {
 	}
 	note.ID = tx.NewID(note.Kind, cmp.Or(note.Attempt, note.Text))
 	note.CreatedAt = tx.Now()
+	if head := tx.Git(); head.Branch != "" && head.Commit != "" {
+		note.LearntOn = head
+	}
 	d.out.ID, d.out.Status = note.ID, schemas.LearnSaved
 	if err := tx.SaveNote(note); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
@@ -24,6 +25,7 @@ func Learn(ctx context.Context, env Env, in schemas.LearnInput) (schemas.LearnRe
 	d := draft{note: schemas.Note{Kind: schemas.KindNote}, s: env.Project.Snapshot()}
 	d.text("statement", in.Statement, &d.note.Text)
 	d.require("statement", d.note.Text, "say in a sentence or two what a later agent should know")
+	d.text("source", in.Source, &d.note.Source)
 	d.link(in.Paths, in.Cites, in.TaskID)
 	d.supersede(in.Supersedes, in.AsRule)
 	if in.AsRule {
@@ -69,7 +71,7 @@ func (d *draft) exists(ref schemas.Ref) bool {
 }
 
 func (d *draft) putRule(tx *store.Tx) error {
-	item := schemas.Item{Kind: schemas.ItemPolicy, Text: d.note.Text, Paths: d.note.Paths, Overrides: d.note.Supersedes}
+	item := schemas.Item{Kind: schemas.ItemPolicy, Text: d.note.Text, Paths: d.note.Paths, Overrides: d.note.Supersedes, Origin: schemas.OriginLearn}
 	d.out.Status = schemas.LearnSaved
 	for _, card := range tx.Catalog.Identical(schemas.KindRule, item.Identity()) {
 		if first := tx.Item(card.ID); first != nil {
@@ -91,6 +93,9 @@ func (d *draft) putRule(tx *store.Tx) error {
 	links := len(item.Sources) + len(item.Overrides)
 	for _, pin := range d.note.Cites {
 		item.Sources = schemas.Union(item.Sources, pin.Ref)
+	}
+	if contract.IsURL(d.note.Source) {
+		item.Sources = schemas.Union(item.Sources, d.note.Source)
 	}
 	item.Overrides = schemas.Union(item.Overrides, without(d.note.Supersedes, item.ID)...)
 	if d.out.Status == schemas.LearnDuplicate && links == len(item.Sources)+len(item.Overrides) {

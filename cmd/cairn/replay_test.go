@@ -17,13 +17,10 @@ import (
 )
 
 var (
-	replayRepo = flag.String("replay", "", "replay the history of the git repository at this absolute `path` over cited ranges")
-	replayFrom = flag.Int("replay.from", 0, "start this many commits after the first")
-)
-
-const (
-	replayCommits = 200
-	replayRanges  = 500
+	replayRepo    = flag.String("replay", "../..", "replay the history of the git repository at this `path` over cited ranges")
+	replayFrom    = flag.Int("replay.from", -1, "start this many commits after the first")
+	replayCommits = flag.Int("replay.commits", 40, "replay this many commits")
+	replayRanges  = flag.Int("replay.ranges", 200, "cite this many ranges")
 )
 
 // citedRange is the oracle's view of a cite: the text itself, and the file that git says it is in.
@@ -34,13 +31,25 @@ type citedRange struct {
 // TestReplayedHistoryKeepsCitesHonest asks the binary for every note's freshness at each commit of a real
 // repository. The oracle shares no code with it: it keeps the cited text, and searches the file for it.
 func TestReplayedHistoryKeepsCitesHonest(t *testing.T) {
-	if *replayRepo == "" {
-		t.Skip("needs -replay PATH")
+	source, err := filepath.Abs(*replayRepo)
+	if err != nil {
+		t.Fatal(err)
 	}
+	if _, err := os.Stat(filepath.Join(source, ".git")); err != nil {
+		t.Skip("the sources are not in a git repository")
+	}
+	t.Parallel()
 	repo := &cairntest.Repo{Repo: storetest.Repo{T: t, Dir: t.TempDir(), Env: cairntest.Env(t.TempDir())}}
-	repo.Git("clone", "--quiet", "--shared", "--no-checkout", *replayRepo, ".")
-	commits := strings.Fields(repo.Git("rev-list", "--first-parent", "--reverse", "HEAD"))[*replayFrom:]
-	commits = commits[:min(len(commits), replayCommits+1)]
+	repo.Git("clone", "--quiet", "--shared", "--no-checkout", source, ".")
+	commits := strings.Fields(repo.Git("rev-list", "--first-parent", "--reverse", "HEAD"))
+	if len(commits) < 2 {
+		t.Skip("the clone has no history")
+	}
+	from := *replayFrom
+	if from < 0 {
+		from = defaultStart(commits)
+	}
+	commits = commits[from:min(len(commits), from+*replayCommits+1)]
 	repo.Git("checkout", "--quiet", commits[0])
 	cited := citeRandomRanges(repo)
 
@@ -53,13 +62,18 @@ func TestReplayedHistoryKeepsCitesHonest(t *testing.T) {
 			t.Fatalf("listed %d notes: %v", len(list.Results), err)
 		}
 		files := map[string]string{}
+		holds := func(path, text string) bool {
+			if _, read := files[path]; !read {
+				data, _ := os.ReadFile(filepath.Join(repo.Dir, path)) // A missing file holds no text.
+				files[path] = unindented(strings.Split(string(data), "\n"))
+			}
+			return strings.Contains(files[path], text)
+		}
 		for _, note := range list.Results {
 			c, fresh := cited[note.ID], note.Freshness == schemas.Fresh
-			if _, read := files[c.path]; !read {
-				data, _ := os.ReadFile(filepath.Join(repo.Dir, c.path)) // A missing file holds no text.
-				files[c.path] = unindented(strings.Split(string(data), "\n"))
-			}
-			if !strings.Contains(files[c.path], c.text) {
+			// Text that left its file may be called fresh only if it stands in the file that the reply names.
+			named, _, _ := strings.Cut(note.Cites[0], ":")
+			if !holds(c.path, c.text) && (!fresh || !holds(named, c.text)) {
 				changed++
 				if fresh {
 					calledFresh++
@@ -76,9 +90,15 @@ func TestReplayedHistoryKeepsCitesHonest(t *testing.T) {
 	share := 100 * float64(keptFresh) / float64(standing)
 	t.Logf("%d commits from %.7s, %d ranges, %d followed through a rename", len(commits)-1, commits[0], len(cited), renamed)
 	t.Logf("text changed: %d, called fresh: %d; text stands: %d, called fresh: %d (%.2f%%)", changed, calledFresh, standing, keptFresh, share)
-	if share < 98 {
-		t.Error("fewer than 98% of the notes whose text stands are called fresh")
+	if share < 99 {
+		t.Error("fewer than 99% of the notes whose text stands are called fresh")
 	}
+}
+
+// defaultStart is a fixed place in this project's history, so that a new commit cannot change the outcome.
+func defaultStart(commits []string) int {
+	const lastReplayed = 150
+	return max(min(len(commits)-1, lastReplayed)-*replayCommits, 0)
 }
 
 func unindented(lines []string) string {
@@ -122,7 +142,7 @@ func citeRandomRanges(repo *cairntest.Repo) map[string]*citedRange {
 			continue
 		}
 		cited[saved.ID] = (&citedRange{ref, s.path, unindented(s.lines[s.at:end])})
-		if len(cited) == replayRanges {
+		if len(cited) == *replayRanges {
 			break
 		}
 	}

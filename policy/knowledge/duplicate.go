@@ -32,7 +32,7 @@ type Citer interface {
 }
 
 // Restated is the first note with what a duplicate adds to it. A new cite of a file
-// replaces that file's stale ones: the statement was made again of the present text.
+// replaces that file's stale ones, and those whose file or declaration is gone: the statement was made again of the present text.
 func Restated(files Citer, first, again *schemas.Note) (merged *schemas.Note, changed bool) {
 	merged = new(*first)
 	merged.Supersedes = slices.Concat(first.Supersedes, newlySuperseded(first, again))
@@ -40,8 +40,8 @@ func Restated(files Citer, first, again *schemas.Note) (merged *schemas.Note, ch
 	present := map[string]bool{}
 	for _, old := range first.Cites {
 		state := files.Locate(old)
-		citedAgain := slices.ContainsFunc(again.Cites, func(pin schemas.Cite) bool { return citeref.Path(pin.Ref) == citeref.Path(old.Ref) })
-		if state.Fresh || !citedAgain {
+		citedAgain := slices.ContainsFunc(again.Cites, func(pin schemas.Cite) bool { return mends(pin, old, state) })
+		if !citedAgain {
 			merged.Cites = append(merged.Cites, old)
 			present[cmp.Or(state.Now, state.Ref)] = true
 		}
@@ -52,10 +52,23 @@ func Restated(files Citer, first, again *schemas.Note) (merged *schemas.Note, ch
 		}
 	}
 	if first.OwnStatus() != schemas.Verified {
+		merged.Source = cmp.Or(first.Source, again.Source)
 		merged.Error = cmp.Or(first.Error, again.Error)
 		merged.RetryWhen = cmp.Or(first.RetryWhen, again.RetryWhen)
 	}
-	return merged, !slices.Equal(merged.Cites, first.Cites) || merged.ContentDigest() != first.ContentDigest()
+	return merged, !slices.Equal(merged.Cites, first.Cites) || merged.Source != first.Source || merged.ContentDigest() != first.ContentDigest()
+}
+
+// mends reports whether a new cite takes the place of an old one.
+func mends(pin, old schemas.Cite, state schemas.CiteState) bool {
+	was := citeref.Parse(old.Ref)
+	now := cmp.Or(state.Now, old.Ref)
+	if state.Fresh {
+		// The new pin names the file that the text moved to, or pins more than the old one did.
+		return pin.Ref == now && !state.Reverted && (citeref.Path(now) != was.Path || old.Context == "")
+	}
+	given := citeref.Parse(pin.Ref)
+	return given.Path == was.Path || given.Path == citeref.Path(now) || state.Lost || was.Name != "" && given.Name == was.Name
 }
 
 // Fate says what became of a note that is superseded.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/schemas"
@@ -21,7 +22,11 @@ type Reader interface {
 	Card(schemas.Ref) (schemas.Card, bool)
 	Successors(id string) []schemas.Card
 	NoteOf(schemas.Card) *schemas.Note
-	RenamedCites() map[string]string
+	MovedCites(into []string) []schemas.MovedCite
+	Now() time.Time
+	Includes(schemas.GitState) bool
+	Committed(schemas.Ref) bool
+	Git() schemas.GitState
 }
 
 var noteKinds = []schemas.Kind{schemas.KindNote, schemas.KindDeadend}
@@ -68,10 +73,12 @@ func EntryOf(r Reader, note *schemas.Note) schemas.Entry {
 func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 	entry := schemas.Entry{ID: l.ID, Kind: string(l.Kind), Text: TextOf(l.note), Status: l.Status, Freshness: schemas.Uncited, Branch: l.Branch}
 	var reasons []string
+	reverted := false
 	for _, pin := range l.note.Cites {
 		state := r.Locate(pin)
 		entry.Cites = append(entry.Cites, cmp.Or(state.Now, state.Ref))
 		entry.Freshness = schemas.Fresh
+		reverted = reverted || state.Reverted
 		if !state.Fresh {
 			reasons = append(reasons, state.Ref+": "+state.Reason)
 		}
@@ -83,6 +90,9 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 		} else {
 			addRemark(&entry, "check it before use ("+plain.Some(reasons, 3)+")")
 		}
+	}
+	if reverted && len(reasons) == 0 {
+		addRemark(&entry, "the attempt was reverted, and the code is as it was before")
 	}
 	if l.Status == schemas.Verified && l.note.Approval.Via == schemas.ViaUnattended {
 		addRemark(&entry, "approved unattended")
@@ -96,6 +106,7 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 		if len(later) > 0 {
 			addRemark(&entry, "replaced by "+names(later))
 		}
+		l.addProvenance(r, &entry)
 		return entry, nil
 	}
 	earlier := shownPredecessors(r, l.Card)
@@ -105,6 +116,7 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 	if len(earlier) > 0 {
 		addRemark(&entry, "disputed: it would replace "+names(earlier))
 	}
+	l.addProvenance(r, &entry)
 	return entry, append(later, earlier...)
 }
 

@@ -33,6 +33,9 @@ func Search(r Reader, in schemas.RecallInput, room int) ([]schemas.Entry, schema
 		query.ProjectWide = in.Query != ""
 	}
 	cards := r.Find(query).Cards
+	if len(in.Paths) > 0 {
+		cards = distinct(cards, matching(r, query, movedInto(r, query, in.Paths)))
+	}
 	if len(in.Paths) > 0 && in.Query == "" && len(cards) <= in.Limit {
 		query.Places, query.ProjectWide = nil, true
 		cards = distinct(cards, r.Find(query).Cards)
@@ -57,6 +60,21 @@ func Search(r Reader, in schemas.RecallInput, room int) ([]schemas.Entry, schema
 	fitted := fitAll(entries, in.Query, room)
 	more := slices.ContainsFunc(cards, func(card schemas.Card) bool { return !seen[card.Ref] })
 	return fitted, schemas.RecallOmitted{Results: len(entries) - len(fitted), More: more}
+}
+
+// matching keeps those of some notes that match a query's text, whatever their scope, and scores them.
+func matching(r Reader, query schemas.Query, cards []schemas.Card) []schemas.Card {
+	if query.Text == "" || len(cards) == 0 {
+		return cards
+	}
+	var former []string
+	for _, card := range cards {
+		former = append(former, card.Scope...)
+	}
+	query, _ = within(r, query, former)
+	return slices.DeleteFunc(r.Find(query).Cards, func(found schemas.Card) bool {
+		return !slices.ContainsFunc(cards, func(card schemas.Card) bool { return card.Ref == found.Ref })
+	})
 }
 
 func weighed(card schemas.Card) float64 {

@@ -34,11 +34,14 @@ func For(r Reader, task *schemas.Task, paths []string, query string, room *budge
 	deadends := w.lineUp(schemas.KindDeadend)
 	// Dead ends are fewer, and cost more to miss, so they have first call on a third.
 	room.Share(room.Left()/3, deadends.fill)
+	var proposed []schemas.Entry
+	moreProposed := 0
+	room.Share(room.Left()/2, func(room *budget.Budget) { proposed, moreProposed = corrections(r, paths, query, room) })
 	notes.fill(room)
 	deadends.fill(room)
 	deadends.fillStale(room)
 	notes.fillStale(room)
-	return Selection{notes.shown, deadends.shown, notes.left(), deadends.left()}
+	return Selection{append(notes.shown, proposed...), deadends.shown, notes.left() + moreProposed, deadends.left()}
 }
 
 type request struct {
@@ -58,6 +61,7 @@ func (w request) lineUp(kind schemas.Kind) *lineup {
 	scoped, covers := within(r, all, w.paths)
 	if len(w.paths) > 0 {
 		inScope = r.Find(scoped)
+		inScope.Cards = distinct(inScope.Cards, movedInto(r, scoped, w.paths))
 	}
 
 	about := all
@@ -107,20 +111,24 @@ func (w request) lineUp(kind schemas.Kind) *lineup {
 // within narrows a query to the records whose scope reaches the paths, and gives the same test for one card.
 func within(r Reader, query schemas.Query, paths []string) (schemas.Query, func(schemas.Card) bool) {
 	places := scope.Places(r, paths)
-	if len(places) > 0 {
-		// A note's scope has the name that its file had when it was cited.
-		var former []string
-		for was, now := range r.RenamedCites() {
-			if scope.Reaches([]string{now}, places...) {
-				former = append(former, was)
-			}
-		}
-		places = append(places, scope.Places(r, former)...)
-	}
 	query.Places = places
 	return query, func(card schemas.Card) bool {
 		return len(card.Scope) > 0 && len(places) > 0 && scope.Reaches(card.Scope, places...)
 	}
+}
+
+// movedInto gives the notes whose cited text has moved to a query's places. Their scope has the file in which it was cited.
+func movedInto(r Reader, query schemas.Query, paths []string) []schemas.Card {
+	var cards []schemas.Card
+	for _, moved := range r.MovedCites(paths) {
+		if len(query.Kinds) > 0 && !slices.Contains(query.Kinds, moved.Kind) || !scope.Reaches([]string{moved.To}, query.Places...) {
+			continue
+		}
+		if card, known := r.Card(moved.Ref); known && slices.Contains(query.Statuses, card.Status) {
+			cards = append(cards, card)
+		}
+	}
+	return cards
 }
 
 func trustRank(card schemas.Card) int {

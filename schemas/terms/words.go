@@ -113,7 +113,7 @@ func identifier(text string, start int, yield func(Word) bool) (end int, more bo
 		if previous == joiner {
 			part = at
 		} else if ended || splits(text, previous, class, after) {
-			if !yield(Word{text[part:at], part, Plain}) {
+			if !yield(Word{text[part : at+languageSuffix(text[part:at], text[at:])], part, Plain}) {
 				return at, false
 			}
 			part, end = at, at
@@ -124,6 +124,23 @@ func identifier(text string, start int, yield func(Word) bool) (end int, more bo
 		}
 		previous, at = class, after
 	}
+}
+
+// languageSuffix gives the length of the signs that belong to a name such as C++, C# or F#.
+func languageSuffix(word, rest string) int {
+	if len(word) != 1 {
+		return 0
+	}
+	if (word == "C" || word == "c" || word == "g") && strings.HasPrefix(rest, "++") {
+		return len("++")
+	}
+	if !strings.HasPrefix(rest, "#") || !strings.Contains("CcFf", word) {
+		return 0
+	}
+	if following, _ := next(rest, 1); following == lower || following == upper { // It is a cite, such as main.c#run.
+		return 0
+	}
+	return len("#")
 }
 
 // splits reports whether a part of an identifier ends between two characters.

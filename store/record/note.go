@@ -1,6 +1,9 @@
 package record
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/loose"
 )
@@ -24,6 +27,8 @@ func parseNote(data []byte) (*schemas.Note, error) {
 		return nil, err
 	}
 	splitLists(keys, "paths", "cites", "supersedes")
+	// People and other tools use this key too, for lists and maps that say nothing to Cairn.
+	keys.Items = slices.DeleteFunc(keys.Items, func(key loose.Value) bool { return strings.EqualFold(key.Key, "source") && len(key.Items) > 0 })
 	note := new(schemas.Note)
 	if err := fileDecoder.Decode(keys, note); err != nil {
 		return nil, err

@@ -38,8 +38,10 @@ type question struct {
 
 // finding is where a cite's text is in a file or, with a reason, what stands in its place.
 type finding struct {
-	spans  []span
-	reason string
+	spans    []span
+	reason   string
+	lost     bool // nothing stands in its place
+	reverted bool // the spans are what stood before the text
 }
 
 const (
@@ -75,16 +77,19 @@ func (j *Judge) Pin(files Files, text string) (schemas.Cite, error) {
 	if err != nil {
 		return schemas.Cite{}, err
 	}
-	var pinned schemas.Cite
+	return pin(d, r, state.Digest)
+}
+
+func pin(d *document, r citeref.Ref, fileDigest string) (pinned schemas.Cite, err error) {
 	switch {
 	case r.IsWholeFile():
-		pinned.Digest = wholeDigest(d, state.Digest)
+		pinned = schemas.Cite{Digest: wholeDigest(d, fileDigest), Context: d.layout(d.whole())}
 	case d.binary:
 		err = errors.New("the file is not text, or is too large, so it can only be cited whole")
 	case r.Ranged:
 		pinned, err = pinRange(d, r)
 	case r.IsPointer():
-		pinned.Digest, _, err = pointed(d, r.Name)
+		pinned, _, err = pointed(d, r.Name)
 	default:
 		pinned, err = pinName(d, r)
 	}
@@ -102,7 +107,7 @@ func (j *Judge) Locate(files Files, c schemas.Cite) schemas.CiteState {
 	if now.Ranged && len(found.spans) > 0 && found.spans[0].End > found.spans[0].Start {
 		now.First, now.Last = found.spans[0].Start+1, found.spans[0].End
 	}
-	state := schemas.CiteState{Ref: c.Ref, Fresh: found.reason == "", Reason: found.reason}
+	state := schemas.CiteState{Ref: c.Ref, Fresh: found.reason == "", Reason: found.reason, Lost: found.lost, Reverted: found.reverted}
 	if now != was {
 		state.Now = now.String()
 	}
@@ -138,30 +143,51 @@ func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string)
 	return strings.Join(out, "\n")
 }
 
-// follow finds the cite's file, under its present name, and the text in it.
+// follow finds the cite's text: in its file under its present name, or in the file that it moved to.
 func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref, finding) {
-	path := r.Path
-	state := files.File(r.Path)
-	for hops := 0; !state.Exists && state.Denied == ""; hops++ {
-		path = files.Renamed(path, c.Commit)
-		if path == "" || hops == maxRenames {
-			return r, finding{reason: "the file is gone"}
+	now := r
+	for hops := 0; hops < maxRenames; hops++ {
+		if state := files.File(now.Path); state.Exists || state.Denied != "" {
+			r = now
+			break
 		}
-		state = files.File(path)
+		next := files.Renamed(now.Path, c.Commit)
+		if next == "" {
+			break
+		}
+		now.Path = next
 	}
-	if state.Denied != "" {
-		return r, finding{reason: "the file is " + state.Denied}
+	found := j.findIn(files, now, c)
+	if found.reason != "" && c.Before != "" {
+		if before, stands := j.reverted(files, now, c, found); stands {
+			return r, before
+		}
 	}
-	r.Path = path
-	if state.Dir && c.Digest == FolderDigest {
-		return r, finding{}
+	if found.lost {
+		if to, there, moved := j.moved(files, now, c); moved {
+			return to, there
+		}
 	}
-	asked := question{version{path, state.Digest}, c}
+	return r, found
+}
+
+// findIn looks for the cite's text in one file.
+func (j *Judge) findIn(files Files, r citeref.Ref, c schemas.Cite) finding {
+	state := files.File(r.Path)
+	switch {
+	case state.Denied != "":
+		return finding{reason: "the file is " + state.Denied}
+	case !state.Exists:
+		return finding{reason: "the file is gone", lost: true}
+	case state.Dir && c.Digest == FolderDigest:
+		return finding{}
+	}
+	asked := question{version{r.Path, state.Digest}, c}
 	found, known := j.findings.Get(asked)
 	if !known {
 		d, err := j.document(files, asked.version)
 		if err != nil {
-			return r, finding{reason: err.Error()}
+			return finding{reason: err.Error()}
 		}
 		found = find(d, r, c, state.Digest)
 		if c.Digest == "" {
@@ -169,7 +195,7 @@ func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref,
 		}
 		j.findings.Put(asked, found, 1, findingBudget)
 	}
-	return r, found
+	return found
 }
 
 func find(d *document, r citeref.Ref, c schemas.Cite, fileDigest string) finding {
@@ -180,7 +206,7 @@ func find(d *document, r citeref.Ref, c schemas.Cite, fileDigest string) finding
 		return findPointer(d, r, c)
 	case r.Name != "":
 		return findName(d, r, c)
-	case wholeDigest(d, fileDigest) != c.Digest:
+	case wholeDigest(d, fileDigest) != c.Digest, c.Context != "" && d.layout(d.whole()) != c.Context:
 		return finding{spans: []span{d.whole()}, reason: "the file changed"}
 	default:
 		return finding{spans: []span{d.whole()}}

@@ -18,16 +18,18 @@ type span = outline.Span
 
 // document is one version of a file.
 type document struct {
-	text    []byte
-	binary  bool
-	lines   []string
-	layout  bool // indentation carries meaning
-	sums    func() []uint64
-	outline func() *outline.Outline
+	text      []byte
+	binary    bool
+	lines     []string
+	leveled   bool // indentation carries meaning
+	sums      func() []uint64
+	outline   func() *outline.Outline
+	careful   func() *outline.Outline
+	positions func() map[string]bool
 }
 
 func newDocument(path string, text []byte) *document {
-	d := &document{text: text, binary: bytes.IndexByte(text, 0) >= 0, layout: outline.IndentationMatters(path)}
+	d := &document{text: text, binary: bytes.IndexByte(text, 0) >= 0, leveled: outline.IndentationMatters(path)}
 	if !d.binary && len(text) > 0 {
 		lines := string(text)
 		if !strings.Contains(lines, "\n") {
@@ -37,6 +39,8 @@ func newDocument(path string, text []byte) *document {
 	}
 	d.sums = sync.OnceValue(d.prefixSums)
 	d.outline = sync.OnceValue(func() *outline.Outline { return outline.Of(path, d.lines) })
+	d.careful = sync.OnceValue(func() *outline.Outline { return outline.Careful(path, d.lines) })
+	d.positions = sync.OnceValue(d.allPositions)
 	return d
 }
 
@@ -50,7 +54,7 @@ func (d *document) digest(label string, spans ...span) string {
 		for _, line := range lines {
 			out = append(out, '\n')
 			trimmed := strings.TrimSpace(line)
-			if d.layout && trimmed != "" {
+			if d.leveled && trimmed != "" {
 				level, _ := slices.BinarySearch(levels, outline.Indent(line))
 				out = append(strconv.AppendInt(out, int64(level), 10), ' ')
 			}
@@ -61,7 +65,7 @@ func (d *document) digest(label string, spans ...span) string {
 }
 
 func (d *document) indents(lines []string) []int {
-	if !d.layout {
+	if !d.leveled {
 		return nil
 	}
 	var widths []int

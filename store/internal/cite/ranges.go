@@ -68,7 +68,8 @@ func pinRange(d *document, r citeref.Ref) (schemas.Cite, error) {
 	}
 	a.before = distinguish(start, func(at, lines int) uint32 { return d.hash(at-lines, at) })
 	a.after = distinguish(len(d.lines)-r.Last, func(at, lines int) uint32 { return d.hash(at+length, at+length+lines) })
-	return schemas.Cite{Digest: d.digest("", span{Start: start, End: r.Last}), Lines: length, Anchor: a.String()}, nil
+	cited := span{Start: start, End: r.Last}
+	return schemas.Cite{Digest: d.digest("", cited), Lines: length, Anchor: a.String(), Context: d.rangeContext(cited)}, nil
 }
 
 func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
@@ -77,7 +78,7 @@ func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
 	a, anchored := parseAnchor(c.Anchor)
 	if !anchored { // Someone removed it, so the text can be found only where it was.
 		was = d.clip(was)
-		if d.digest("", was) == c.Digest {
+		if was.End > was.Start && d.digest("", was) == c.Digest && d.keepsContext(was, c.Context, true) {
 			return finding{spans: []span{was}}
 		}
 		return finding{spans: []span{was}, reason: "the cited lines changed or moved"}
@@ -100,18 +101,23 @@ func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
 		return cmp.Or(sides(y)-sides(x), distance(x, was.Start)-distance(y, was.Start))
 	})
 	for _, start := range starts[:min(len(starts), maxVerified)] {
-		if now := (span{Start: start, End: start + length}); d.digest("", now) == c.Digest {
+		now := span{Start: start, End: start + length}
+		if d.digest("", now) == c.Digest && d.keepsContext(now, c.Context, sides(start) > 0) {
 			return finding{spans: []span{now}}
 		}
 		if a.copies > 1 {
 			break // The best match changed its layout; the others are the copies.
 		}
 	}
-	return finding{spans: []span{d.clip(a.whatBecame(d, was))}, reason: "the cited lines changed or are gone"}
+	if len(starts) > 0 && sides(starts[0]) > 0 {
+		return finding{spans: []span{{Start: starts[0], End: starts[0] + length}}, reason: "the cited lines changed their level, or left the block that held them"}
+	}
+	became, replaced := a.whatBecame(d, was)
+	return finding{spans: []span{d.clip(became)}, reason: "the cited lines changed or are gone", lost: !replaced}
 }
 
-// whatBecame guesses, from its surroundings, where a changed range is now.
-func (a anchor) whatBecame(d *document, was span) span {
+// whatBecame guesses, from its surroundings, where a changed range is now. Replaced says that other lines stand between them.
+func (a anchor) whatBecame(d *document, was span) (became span, replaced bool) {
 	length := was.End - was.Start
 	nearest := func(s surroundings, to int) (int, bool) {
 		starts := d.find(s.hash, s.lines)
@@ -128,11 +134,11 @@ func (a anchor) whatBecame(d *document, was span) span {
 	end, hasEnd := nearest(a.after, start+length)
 	switch {
 	case hasStart && hasEnd && end > start && end-start <= 2*length+20:
-		return span{Start: start, End: end}
+		return span{Start: start, End: end}, true
 	case hasEnd && !hasStart:
-		return span{Start: end - length, End: end}
+		return span{Start: end - length, End: end}, false
 	default:
-		return span{Start: start, End: start + length}
+		return span{Start: start, End: start + length}, false
 	}
 }
 

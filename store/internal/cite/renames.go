@@ -1,7 +1,10 @@
 package cite
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -9,13 +12,18 @@ import (
 	"github.com/cairn/cairn/store/internal/git"
 )
 
-const maxRenamesFile = 8 << 20
+const (
+	maxRenamesFile = 8 << 20
+	// maxCommitsKept is how many of the commits that changed a file are searched for text that left it.
+	maxCommitsKept = 20
+)
 
-// Renames is what git has said of where missing files went, for one HEAD and one state of its
-// index: a rename counts only once git has seen it. It is safe for concurrent use.
+// Renames is what git has said of where missing files and their text went, for one HEAD and one state
+// of its index: a rename counts only once git has seen it. It is safe for concurrent use.
 type Renames struct {
 	repo git.Repo
 	file string // where the next process finds the answers, or ""
+	head string
 
 	mu    sync.Mutex
 	known knownRenames
@@ -29,97 +37,216 @@ type GitPosition struct {
 
 type knownRenames struct {
 	GitPosition
-	// LastTouched maps a path to the last commit before HEAD that changed or removed it, or to "".
-	LastTouched map[string]string `json:"lastTouched"`
-	// InCommit maps a commit to the renames that it made; Since, to those between it and the index.
-	InCommit map[string]map[string]string `json:"inCommit"`
-	Since    map[string]map[string]string `json:"since"`
-	// Cited maps each renamed file that a note cites to its present name. It is nil until it is asked for.
-	Cited map[string]string `json:"cited"`
+	// Fates hold as of the commit Walked. When HEAD moves, only the commits in between are read.
+	Walked string          `json:"walked"`
+	Fates  map[string]Fate `json:"fates"`
+	// Written maps each commit of a fate to the files that it added or changed.
+	Written map[string][]string `json:"written"`
+	// Since maps a commit to the renames between it and the index.
+	Since   map[string]map[string]string `json:"since"`
+	Answers map[string]bool              `json:"answers"`
+}
+
+// Fate is what the history of HEAD did to a path.
+type Fate struct {
+	// Commits changed it, the latest first.
+	Commits []string `json:"commits,omitempty"`
+	// Removed says that the latest deleted it, or renamed it to Next.
+	Removed bool   `json:"removed,omitempty"`
+	Next    string `json:"next,omitempty"`
 }
 
 // LoadRenames takes from the file whatever still holds at this position.
 func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 	var known knownRenames
-	if data, err := disk.Load(file, maxRenamesFile); err != nil || json.Unmarshal(data, &known) != nil {
-		known = knownRenames{}
+	data, err := disk.Load(file, maxRenamesFile)
+	if err != nil || json.Unmarshal(data, &known) != nil || known.Fates == nil || known.Written == nil || !git.IsCommitID(known.Walked) {
+		known = knownRenames{Walked: at.Head, Fates: map[string]Fate{}, Written: map[string][]string{}}
 	}
-	if known.Head != at.Head || known.LastTouched == nil || known.InCommit == nil {
-		known = knownRenames{LastTouched: map[string]string{}, InCommit: map[string]map[string]string{}}
+	if known.Head != at.Head || known.Answers == nil {
+		known.Answers = map[string]bool{}
 	}
 	if known.GitPosition != at || known.Since == nil {
 		known.GitPosition = at
 		known.Since = map[string]map[string]string{}
-		known.Cited = nil
 	}
-	return &Renames{repo: repo, file: file, known: known}
+	return &Renames{repo: repo, file: file, head: at.Head, known: known}
 }
 
 // Find gives the next name of a file that is missing, or "". PinnedAt is a commit that had the file, if known.
+// It goes commit by commit where it can: a file that was renamed and then rewritten no longer resembles its first self.
 func (r *Renames) Find(path, pinnedAt string) string {
+	fate := r.Fate(path, nil)
+	if fate.Removed {
+		return fate.Next
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	before := r.known.size()
-	next := r.known.next(r.repo, path, pinnedAt)
-	if r.known.size() != before {
-		r.save()
+	if staged := r.since(r.head)[path]; staged != "" {
+		return staged
 	}
-	return next
+	// A merge renamed it, or the cite comes from a branch that had another name for it.
+	return r.since(pinnedAt)[path]
 }
 
-// Cited gives the renames of the files that notes cite. The first call works them out with find, which may call Find.
-func (r *Renames) Cited(find func() map[string]string) map[string]string {
-	r.mu.Lock()
-	cited := r.known.Cited
-	r.mu.Unlock()
-	if cited != nil {
-		return cited
-	}
-	cited = find()
+// Fate says what became of a path. If that takes a walk through history, the same walk serves the paths that others gives.
+func (r *Renames) Fate(path string, others func() []string) Fate {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.known.Cited = cited
+	r.catchUp()
+	fate, asked := r.known.Fates[path]
+	if asked {
+		return fate
+	}
+	paths := []string{path}
+	if others != nil {
+		paths = append(paths, others()...)
+	}
+	for len(paths) > 0 {
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			_, asked := r.known.Fates[path]
+			return asked
+		})
+		fates, _, _ := r.walk(r.head, paths) // A history that cannot be read shows no renames.
+		var next []string
+		for _, path := range paths {
+			r.known.Fates[path] = fates[path]
+			// Files that were renamed together are often renamed together again.
+			if to := fates[path].Next; to != "" && r.missing(to) {
+				next = append(next, to)
+			}
+		}
+		paths = next
+	}
 	r.save()
-	return cited
+	return r.known.Fates[path]
+}
+
+func (r *Renames) missing(path string) bool {
+	_, err := disk.Lstat(r.repo.Work + "/" + path)
+	return err != nil
+}
+
+// WrittenWith lists the files that were added or changed in the commits of a fate.
+func (r *Renames) WrittenWith(fate Fate) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var files []string
+	for _, commit := range fate.Commits {
+		files = append(files, r.known.Written[commit]...)
+	}
+	return files
+}
+
+// Remember gives the answer to a question that only a change of HEAD can alter. The first call works it out.
+func (r *Renames) Remember(question string, answer func() bool) bool {
+	r.mu.Lock()
+	known, asked := r.known.Answers[question]
+	r.mu.Unlock()
+	if asked {
+		return known
+	}
+	known = answer()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.known.Answers[question] = known
+	r.save()
+	return known
+}
+
+// catchUp brings the fates up to HEAD, and forgets those that rest on a commit that HEAD lacks.
+func (r *Renames) catchUp() {
+	k := &r.known
+	if k.Walked == r.head {
+		return
+	}
+	newer, undone, err := r.walk(k.Walked+"..."+r.head, slices.Collect(maps.Keys(k.Fates)))
+	if err != nil {
+		clear(k.Fates)
+	}
+	for path, fate := range newer {
+		fate.Commits = append(fate.Commits, k.Fates[path].Commits...)
+		fate.Commits = fate.Commits[:min(len(fate.Commits), maxCommitsKept)]
+		k.Fates[path] = fate
+	}
+	for _, path := range undone {
+		delete(k.Fates, path)
+	}
+	used := map[string]bool{}
+	for _, fate := range k.Fates {
+		for _, commit := range fate.Commits {
+			used[commit] = true
+		}
+	}
+	maps.DeleteFunc(k.Written, func(commit string, _ []string) bool { return !used[commit] })
+	k.Walked = r.head
+	r.save()
+}
+
+// walk reads, in one process, the commits of a range that changed any of the paths. Undone are the paths
+// that were changed on the left side of a range such as old...new.
+func (r *Renames) walk(commits string, paths []string) (fates map[string]Fate, undone []string, err error) {
+	wanted := map[string]bool{}
+	input := bytes.NewBufferString(commits + "\n--\n")
+	for _, path := range paths {
+		if !strings.ContainsAny(path, "\r\n") {
+			wanted[path] = true
+			input.WriteString(path + "\n")
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil, nil
+	}
+	command := r.repo.Command("--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin", "-z", "--root", "--no-merges", "--date-order",
+		"--left-right", "--full-diff", "--relative", "--find-renames", "--name-status", "--format=%m%H")
+	command.Stdin = input
+	out, err := command.Output()
+	if err != nil {
+		return nil, nil, err
+	}
+	fates = map[string]Fate{}
+	for _, commit := range parseLog(string(out)) {
+		for _, change := range commit.changes {
+			for _, path := range slices.Compact([]string{change.from, change.to}) {
+				fate := fates[path]
+				switch {
+				case !wanted[path] || len(fate.Commits) == maxCommitsKept:
+					continue
+				case commit.left:
+					undone = append(undone, path)
+					continue
+				case len(fate.Commits) == 0 && path != change.to:
+					fate = Fate{Removed: true, Next: change.to}
+				}
+				fate.Commits = append(fate.Commits, commit.id)
+				fates[path] = fate
+				if !change.added { // Nothing left a file in the commit that created it.
+					r.known.Written[commit.id] = commit.written
+				}
+			}
+		}
+	}
+	return fates, undone, nil
+}
+
+// since gives the renames between a commit and the index. A commit that git does not have shows none.
+func (r *Renames) since(commit string) map[string]string {
+	renames, asked := r.known.Since[commit]
+	if asked || !git.IsCommitID(commit) {
+		return renames
+	}
+	fields, _ := r.repo.Fields("diff-index", "--cached", "-z", "--find-renames", "--diff-filter=R", "--name-status", "--relative", commit, "--")
+	renames = map[string]string{}
+	for ; len(fields) >= 3; fields = fields[3:] {
+		renames[fields[1]] = fields[2]
+	}
+	r.known.Since[commit] = renames
+	r.save()
+	return renames
 }
 
 func (r *Renames) save() {
 	if data, err := json.Marshal(r.known); err == nil && r.file != "" {
 		_ = disk.ReplaceDerived(r.file, data) // Without it, the next process asks git again.
 	}
-}
-
-func (k *knownRenames) size() int { return len(k.LastTouched) + len(k.InCommit) + len(k.Since) }
-
-// next goes commit by commit where it can: a file that was renamed and then rewritten no longer resembles its first self.
-func (k *knownRenames) next(repo git.Repo, path, pinnedAt string) string {
-	if staged := renamesOf(k.Since, repo, k.Head, "diff-index", "--cached")[path]; staged != "" {
-		return staged
-	}
-	commit, asked := k.LastTouched[path]
-	if !asked {
-		out, _ := repo.Run("--literal-pathspecs", "rev-list", "--max-count=1", k.Head, "--", path)
-		commit = strings.TrimSpace(string(out))
-		k.LastTouched[path] = commit
-	}
-	if commit != "" {
-		return renamesOf(k.InCommit, repo, commit, "diff-tree", "-r", "-m", "--no-commit-id")[path]
-	}
-	// This branch never had the name: the cite may come from one that renamed the file.
-	return renamesOf(k.Since, repo, pinnedAt, "diff-index", "--cached")[path]
-}
-
-// renamesOf runs one of git's comparisons on a commit, once. A commit that git does not have shows no renames.
-func renamesOf(known map[string]map[string]string, repo git.Repo, commit string, compare ...string) map[string]string {
-	renames, asked := known[commit]
-	if asked || !git.IsCommitID(commit) {
-		return renames
-	}
-	fields, _ := repo.Fields(append(compare, "-z", "--find-renames", "--diff-filter=R", "--name-status", "--relative", commit, "--")...)
-	renames = map[string]string{}
-	for ; len(fields) >= 3; fields = fields[3:] {
-		renames[fields[1]] = fields[2]
-	}
-	known[commit] = renames
-	return renames
 }

@@ -26,6 +26,41 @@ type language struct {
 	data         bool // keys and values: every key may hold others, and brackets are text
 	typeFirst    bool // a type comes before the name that it declares
 	namesFirst   bool // Go's fields and grouped declarations have no keyword
+	sql          bool
+	tables       bool // a [header] holds the keys below it
+
+	// Only a careful outline has these.
+	careful  bool
+	heredocs bool // it also has quotes that run over lines
+	shell    bool
+	unknown  bool // nothing is sure: neither where a declaration ends, nor what indentation means
+}
+
+// freeForm are the extensions of the languages with braces in which indentation is known to mean nothing.
+const freeForm = "go js jsx mjs cjs ts tsx mts cts rs c h cc cpp cxx hpp hh m mm java cs dart kt kts swift php groovy gradle zig proto " +
+	"css scss less json jsonc sql sh bash zsh pl pm r toml tf graphql"
+
+// interpreters maps the program of a script's first line to the extension of its language.
+var interpreters = map[string]string{"sh": "sh", "bash": "sh", "dash": "sh", "zsh": "sh", "python": "py", "ruby": "rb", "perl": "pl", "node": "js", "lua": "lua"}
+
+// carefulLanguageOf also reads a script's first line, and says what it does not know.
+func carefulLanguageOf(file string, lines []string) language {
+	if path.Ext(file) == "" && len(lines) > 0 && strings.HasPrefix(lines[0], "#!") {
+		for _, word := range strings.Fields(lines[0]) {
+			if extension := interpreters[strings.TrimRight(path.Base(word), "0123456789.")]; extension != "" {
+				file += "." + extension
+				break
+			}
+		}
+	}
+	extension := strings.TrimPrefix(strings.ToLower(path.Ext(file)), ".")
+	l := languageOf(file)
+	l.careful = true
+	l.shell = oneOf(extension, "sh bash zsh")
+	l.heredocs = l.shell || oneOf(extension, "rb rake cr pl pm php tf")
+	l.unknown = l.blocks == braces && !oneOf(extension, freeForm)
+	l.tables = oneOf(extension, "toml ini cfg")
+	return l
 }
 
 func languageOf(file string) language {
@@ -44,7 +79,7 @@ func languageOf(file string) language {
 	case "lua":
 		return language{blocks: endKeyword, lineComment: "--"}
 	case "sql":
-		return language{lineComment: "--", blockComment: true}
+		return language{lineComment: "--", blockComment: true, sql: true}
 	case "sh", "bash", "zsh", "pl", "pm", "r", "ps1", "toml", "tf", "graphql":
 		return language{lineComment: "#"}
 	case "go":

@@ -33,12 +33,21 @@ type Declaration struct {
 type Outline struct {
 	language language
 	headings []heading
+	texts    []string
 	lines    []line
 }
 
-// Of prepares the lines of the file at path.
-func Of(path string, lines []string) *Outline {
-	o := &Outline{language: languageOf(path)}
+// Of prepares the lines of the file at path. The digests of stored pins rest on the spans that it
+// finds, so they must not change: what is learnt about a language goes into Careful.
+func Of(path string, lines []string) *Outline { return prepare(languageOf(path), lines) }
+
+// Careful is Of with more kinds of string, such as here-documents, and with doubt about unknown languages.
+func Careful(path string, lines []string) *Outline {
+	return prepare(carefulLanguageOf(path, lines), lines)
+}
+
+func prepare(l language, lines []string) *Outline {
+	o := &Outline{language: l, texts: lines}
 	if o.language.blocks == sections {
 		o.headings = headingsOf(lines)
 	} else {

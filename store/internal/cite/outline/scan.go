@@ -12,6 +12,8 @@ type line struct {
 	parent int
 	// depth counts the brackets and strings that are open where the line starts; depthAfter, where it ends.
 	depth, depthAfter int
+	quoted            bool // it starts inside a string
+	stray             bool // it has a brace that closes nothing
 }
 
 type scanner struct {
@@ -20,6 +22,12 @@ type scanner struct {
 	holes  []int  // how many brackets are open just inside each ${ of a template
 	closer string // ends the string or comment that is open
 	buffer []byte
+
+	raw      bool     // the open string has no escapes
+	kinds    []byte   // the bracket that each of open starts with
+	pending  []string // the words that end the here-documents that have started
+	lastCode int      // the line that started them
+	stray    bool
 }
 
 func scan(l language, texts []string) []line {
@@ -31,10 +39,17 @@ func scan(l language, texts []string) []line {
 		if current.depth > 0 {
 			current.opener = s.open[current.depth-1]
 		}
+		current.quoted = s.closer != "" && s.closer != "*/"
+		if len(s.pending) > 0 {
+			lines[at] = s.heredocLine(current, text)
+			continue
+		}
+		s.stray = false
 		current.code = strings.TrimSpace(s.strip(text, at))
 		current.depthAfter = len(s.open)
+		current.stray = s.stray
 		if current.code != "" && current.depth == 0 {
-			for len(outer) > 0 && lines[outer[len(outer)-1]].indent >= current.indent {
+			for len(outer) > 0 && s.level(lines[outer[len(outer)-1]]) >= s.level(current) {
 				outer = outer[:len(outer)-1]
 			}
 			if len(outer) > 0 {
@@ -45,6 +60,29 @@ func scan(l language, texts []string) []line {
 		lines[at] = current
 	}
 	return lines
+}
+
+// level is a line's indentation. In YAML, a list may stand as far left as its key.
+func (s *scanner) level(l line) int {
+	if s.careful && s.data && strings.HasPrefix(l.code+" ", "- ") {
+		return l.indent + 1
+	}
+	return l.indent
+}
+
+// heredocLine makes a line of a here-document a string that is nested in the line above.
+func (s *scanner) heredocLine(current line, text string) line {
+	if endsHeredoc(text, s.pending[0]) {
+		s.pending = s.pending[1:]
+	}
+	current.depthAfter = current.depth
+	current.depth++
+	current.code = `""`
+	current.quoted = true
+	if current.opener < 0 {
+		current.opener = s.lastCode
+	}
+	return current
 }
 
 func (s *scanner) strip(text string, number int) string {
@@ -60,7 +98,7 @@ func (s *scanner) strip(text string, number int) string {
 		if s.closer != "" {
 			length, hole := s.literalEnd(rest)
 			if hole {
-				s.open = append(s.open, number)
+				s.push(number, '{')
 				code = append(code, '{')
 				at += length
 				s.closer = ""
@@ -76,6 +114,22 @@ func (s *scanner) strip(text string, number int) string {
 				s.pop()
 			}
 			s.closer = ""
+			s.raw = false
+			continue
+		}
+		if tag, length := s.heredoc(rest); tag != "" {
+			s.pending = append(s.pending, tag)
+			s.lastCode = number
+			code = append(code, `""`...)
+			at += length
+			continue
+		}
+		if opening, closer := s.rareLiteral(text[:at], rest); closer != "" {
+			at += opening
+			s.closer = closer
+			s.raw = true
+			code = append(code, '"')
+			s.push(number, '"')
 			continue
 		}
 		if plain := plainLength(rest); plain > 0 {
@@ -91,7 +145,7 @@ func (s *scanner) strip(text string, number int) string {
 			at, s.closer = at+opening, closer
 			if closer != "*/" {
 				code = append(code, '"')
-				s.open = append(s.open, number)
+				s.push(number, '"')
 			}
 			continue
 		}
@@ -102,12 +156,12 @@ func (s *scanner) strip(text string, number int) string {
 		}
 		switch rest[0] {
 		case '(', '[', '{':
-			s.open = append(s.open, number)
+			s.push(number, rest[0])
 		case ')', ']', '}':
 			if last := len(s.holes) - 1; last >= 0 && s.holes[last] == len(s.open) {
 				s.holes, s.closer = s.holes[:last], "`"
 			}
-			s.pop()
+			s.close(rest[0])
 		}
 		code = append(code, rest[0])
 		at++
@@ -126,7 +180,7 @@ func (s *scanner) literalEnd(text string) (length int, hole bool) {
 		length = closedAt(text, true, "`", "${")
 		return length, length > 0 && text[length-1] == '{'
 	}
-	return closedAt(text, s.closer != "*/" && !strings.HasSuffix(s.closer, "#") && s.closer != "`", s.closer), false
+	return closedAt(text, !s.raw && s.closer != "*/" && !strings.HasSuffix(s.closer, "#") && s.closer != "`", s.closer), false
 }
 
 // plainLength counts the letters and spaces that text starts with: none of them can open or close anything.
@@ -137,7 +191,25 @@ func plainLength(text string) (length int) {
 	return length
 }
 
-func (s *scanner) pop() { s.open = s.open[:max(len(s.open)-1, 0)] }
+func (s *scanner) push(number int, kind byte) {
+	s.open = append(s.open, number)
+	s.kinds = append(s.kinds, kind)
+}
+
+func (s *scanner) pop() {
+	s.open = s.open[:max(len(s.open)-1, 0)]
+	s.kinds = s.kinds[:len(s.open)]
+}
+
+// close takes a closing bracket. A careful scan lets only a brace close a brace, since a shell's `case` has a lone `)`.
+func (s *scanner) close(bracket byte) {
+	switch {
+	case len(s.open) == 0:
+		s.stray = s.stray || bracket == '}'
+	case !s.careful || bracket == '}' || s.kinds[len(s.kinds)-1] != '{':
+		s.pop()
+	}
+}
 
 // longLiteral recognises the start of a string or comment that may run over lines.
 func (s *scanner) longLiteral(rest string) (opening int, closer string) {
@@ -148,7 +220,7 @@ func (s *scanner) longLiteral(rest string) (opening int, closer string) {
 		return 3, rest[:3]
 	case s.longStrings && strings.HasPrefix(rest, `r#"`):
 		return 3, `"#`
-	case s.backticks && rest[0] == '`', s.longStrings && rest[0] == '"':
+	case s.backticks && rest[0] == '`', (s.longStrings || s.heredocs) && rest[0] == '"':
 		return 1, rest[:1]
 	}
 	return 0, ""

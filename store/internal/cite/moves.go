@@ -1,0 +1,88 @@
+package cite
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
+)
+
+// Past is what git knows of the project's files. With Files that are also a Past, a cite follows its text to another file.
+type Past interface {
+	// ChangedWith lists the files that changed together with this one, the latest first.
+	ChangedWith(rel string) []string
+	// At gives a file as a commit had it, or nil.
+	At(commit, rel string) []byte
+	// Remember gives the answer to a question about past commits, and works it out only once.
+	Remember(question string, answer func() bool) bool
+}
+
+const (
+	// maxSearched bounds the files that are searched for text that left its own.
+	maxSearched = 100
+	// minMovedChars keeps a line such as `return nil` from being found everywhere.
+	minMovedChars = 24
+)
+
+// moved finds the one other file that has gained a cite's text, unchanged.
+func (j *Judge) moved(files Files, r citeref.Ref, c schemas.Cite) (to citeref.Ref, there finding, ok bool) {
+	past, hasPast := files.(Past)
+	if !hasPast || r.IsPointer() || c.Digest == "" {
+		return to, there, false
+	}
+	searched := 0
+	for _, other := range past.ChangedWith(r.Path) {
+		if other == r.Path || path.Ext(other) != path.Ext(r.Path) || searched == maxSearched {
+			continue
+		}
+		searched++
+		candidate := r
+		candidate.Path = other
+		found, holds := j.holds(files, candidate, c)
+		if !holds || past.Remember("had "+other+" "+c.Commit+" "+c.Digest, func() bool { return had(past, candidate, c) }) {
+			continue
+		}
+		if ok {
+			return to, there, false
+		}
+		to, there, ok = candidate, found, true
+	}
+	return to, there, ok
+}
+
+// holds reports whether another file has the cite's text, and the text is distinctive enough for that to mean something.
+func (j *Judge) holds(files Files, r citeref.Ref, c schemas.Cite) (finding, bool) {
+	state := files.File(r.Path)
+	if !state.Exists || state.Dir || state.Denied != "" {
+		return finding{}, false
+	}
+	d, err := j.document(files, version{r.Path, state.Digest})
+	if err != nil || r.Name != "" && !d.mayDeclare(r.Name) {
+		return finding{}, false
+	}
+	found := j.findIn(files, r, c)
+	if found.reason != "" || r.Name != "" {
+		return found, found.reason == ""
+	}
+	text := strings.Join(d.lines[found.spans[0].Start:found.spans[0].End], " ")
+	return found, len(strings.Join(strings.Fields(text), "")) >= minMovedChars
+}
+
+// mayDeclare spares most files an outline. A heading can be spelt in other ways than it is written.
+func (d *document) mayDeclare(name string) bool {
+	last := name[strings.LastIndexAny(name, ".:#")+1:]
+	return strings.ContainsAny(last, " -()*") || bytes.Contains(bytes.ToLower(d.text), []byte(strings.ToLower(last)))
+}
+
+// had reports whether the file already had the text when it was cited elsewhere. Such a copy does not stand in for it.
+func had(past Past, r citeref.Ref, c schemas.Cite) bool {
+	text := past.At(c.Commit, r.Path)
+	return text != nil && find(newDocument(r.Path, text), r, c, schemas.DigestBytes(text)).reason == ""
+}
+
+// Lost reports whether a cite's text has left its file, and so may be in another.
+func (j *Judge) Lost(files Files, c schemas.Cite) bool {
+	return j.findIn(files, citeref.Parse(c.Ref), c).lost
+}
