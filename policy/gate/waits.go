@@ -105,8 +105,11 @@ func transfer(v *Verdict) {
 	switch _, known := task.Role(settings, role); {
 	case role != "" && !known:
 		roles := cmp.Or(plain.Some(slices.Concat(settings.Roles, settings.ConfirmedRoles), 10), "none")
-		v.hold(schemas.Blocked, CodeRoleUnknown, fmt.Sprintf("the project has no role %q (it has: %s)", role, roles),
-			`transfer to a known role, remove: ["transferTo"], or ask the owner to add it to settings.roles in .cairn/project.json`, role)
+		fix := "ask the owner to add it to settings.roles in .cairn/project.json, or checkpoint with transferTo: a known role"
+		if pending { // A role that the task has already stays when the transfer is removed.
+			fix += `, or with remove: ["transferTo"]`
+		}
+		v.hold(schemas.Blocked, CodeRoleUnknown, fmt.Sprintf("the project has no role %q (it has: %s)", role, roles), fix, role)
 	case pending:
 		id := plain.ShellWord(t.ID)
 		v.hold(schemas.NeedsDecision, "transfer-pending", fmt.Sprintf("its transfer to %s awaits the owner", role),

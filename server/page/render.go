@@ -27,7 +27,7 @@ func parse(live bool, href func(schemas.Kind, string) string) *template.Template
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"live": func() bool { return live }, "href": href, "anchor": anchor,
 		"badge": badge, "tone": tone, "prose": prose, "number": number, "duration": duration, "moment": moment,
-		"stamped": stamped, "diff": diff,
+		"file": schemas.Kind.Path, "stamped": stamped, "diff": diff,
 		"counted": plain.Counted, "saved": status.Saved, "join": strings.Join, "some": plain.Some,
 	}).ParseFS(files, "templates/*.html"))
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/cairn/cairn/cmd/internal/cairntest"
 )
@@ -105,4 +107,63 @@ func (b tab) until(expression string) {
 func (b tab) waitFor(selector, text string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, text))
+}
+
+// lacks fails if an element shows a text.
+func (b tab) lacks(selector, text string) {
+	b.t.Helper()
+	if shown := eval[string](b, fmt.Sprintf("document.querySelector(%q).innerText", selector)); strings.Contains(shown, text) {
+		b.t.Errorf("%s shows %q:\n%s", selector, text, shown)
+	}
+}
+
+// visit loads a view, and waits until it shows each text.
+func (b tab) visit(address string, texts ...string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(address))
+	b.until(`document.querySelector("main .title")`)
+	for _, text := range texts {
+		b.waitFor("main", text)
+	}
+}
+
+// click presses an element from a script, so that it does not matter where the page is scrolled to or what has just moved.
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf("document.querySelector(%q) && !document.querySelector(%[1]q).click()", selector))
+}
+
+func (b tab) saveEdit() {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+}
+
+// slowDown adds a round trip to each request. Changes also wait for the promise window.gate, if a test sets one.
+func (b tab) slowDown(latency time.Duration) {
+	b.t.Helper()
+	eval[bool](b, fmt.Sprintf(`{
+		const direct = fetch, oneWay = () => new Promise((resolve) => setTimeout(resolve, %d));
+		window.fetch = async (url, options) => {
+			await Promise.all([oneWay(), options.method && window.gate]);
+			const response = await direct(url, options);
+			await oneWay();
+			return response;
+		};
+		true
+	}`, latency.Milliseconds()/2))
+}
+
+// whileSavesHang runs some steps before any change of theirs reaches the server.
+func (b tab) whileSavesHang(steps func()) {
+	b.t.Helper()
+	b.slowDown(0)
+	eval[bool](b, "window.gate = new Promise((resolve) => window.release = resolve), true")
+	steps()
+	eval[bool](b, "window.release(), true")
+}
+
+// settled waits until no verdict is on its way.
+func (b tab) settled() {
+	b.t.Helper()
+	b.until(`!document.querySelector(".card[hidden], .card[aria-busy]")`)
 }

@@ -1,4 +1,4 @@
 // Package page drives `cairn ui` in headless Chromium. It needs chromium on the PATH, and the build tag e2e:
 //
-//	go test -tags e2e ./cmd/e2e/page
+//	go test -tags e2e ./cmd/internal/e2e/page
 package page

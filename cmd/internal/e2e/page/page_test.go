@@ -65,10 +65,12 @@ func TestVerdictsByMouseAndByKeyboard(t *testing.T) {
 	b.waitFor(".card .cites", "const Size = 4")
 	b.do(chromedp.Click(".card [value=approve]"))
 	b.waitFor(".card:focus", "Bravo")
+	b.settled()
 	expectNote(t, agent, ids[0], schemas.Verified, "Alpha")
 
 	b.press("r")
 	b.waitFor(".card:focus", "Charlie")
+	b.settled()
 	expectNote(t, agent, ids[1], schemas.Rejected, "Bravo")
 
 	b.press("e")
