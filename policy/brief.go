@@ -61,6 +61,7 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 	room.Share(limit/5, func(room *budget.Budget) {
 		out.Problems = budget.Prefix(room, problems(r, problem, selection, out.Task), &out.Omitted.Details)
 	})
+	room.Share(limit/6, func(room *budget.Budget) { out.Trails = fitList(room, caller.Trails, &out.Omitted.Details) })
 	listShare, except := limit*2/5, ""
 	if t != nil {
 		listShare, except = limit/10, t.ID

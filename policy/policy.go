@@ -30,6 +30,8 @@ type Reader interface {
 type Caller struct {
 	Client string // rules that it loads by itself are not sent
 	Agent  string // whose claims are its own
+	// Trails are the unfinished conversations that a brief offers it.
+	Trails []schemas.TrailSummary
 }
 
 func maxChars(given int) int { return cmp.Or(given, schemas.DefaultMaxChars) }

@@ -21,12 +21,13 @@ type BriefInput struct {
 
 // BriefResult is the result of brief.
 type BriefResult struct {
-	NextAction    string        `json:"nextAction"`
-	ProjectHealth Health        `json:"projectHealth"`
-	TaskStatus    TaskStatus    `json:"taskStatus"`
-	Git           GitState      `json:"git"`
-	Task          *Resume       `json:"task,omitempty"`
-	Tasks         []TaskSummary `json:"tasks"`
+	NextAction    string         `json:"nextAction"`
+	ProjectHealth Health         `json:"projectHealth"`
+	TaskStatus    TaskStatus     `json:"taskStatus"`
+	Git           GitState       `json:"git"`
+	Task          *Resume        `json:"task,omitempty"`
+	Tasks         []TaskSummary  `json:"tasks"`
+	Trails        []TrailSummary `json:"trails,omitempty" jsonschema_description:"Unfinished conversations. To go on with one, recall its id"`
 	Bundle
 	Problems []Problem  `json:"problems"`
 	Filtered []Filtered `json:"filtered,omitempty"`

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/server/projects"
+	"github.com/cairn/cairn/store"
 )
 
 // rootsWait bounds the wait for a client that offers roots and then does not answer.
@@ -35,6 +36,9 @@ func withOrigin(ctx context.Context, from origin) context.Context {
 
 // caller is who sent a request, in either era.
 type caller struct {
+	// conversation finds the key of a tool call's conversation. It is nil for other requests.
+	conversation func(*store.Project) string
+
 	origin
 	modern  bool
 	session string // empty for stateless HTTP
@@ -90,7 +94,7 @@ func askForRoots() *mcpserver.InputRequestBuilder {
 
 // find gives the project of a request. Answers are what the client sent with it, if it can carry any.
 func (s *Server) find(ctx context.Context, c caller, given string, answers *mcp.InputResponses) (*projects.Project, error) {
-	request := projects.Request{Given: given, Endpoint: c.endpoint, Roots: s.rootsOf(ctx, c, answers)}
+	request := projects.Request{Given: given, Endpoint: c.endpoint, Conversation: c.conversation, Roots: s.rootsOf(ctx, c, answers)}
 	project, err := s.projects.Find(request)
 	if errors.Is(err, errNeedRoots) && answers == nil {
 		// This request cannot ask for the roots, so the server's own project answers it, if there is one.

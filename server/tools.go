@@ -39,6 +39,7 @@ func describe(tool tools.Tool) mcp.Tool {
 func (s *Server) call(ctx context.Context, tool tools.Tool, params mcp.CallToolParams) (*mcp.CallToolResult, error) {
 	c := callerOf(ctx)
 	ctx = store.WithAuthor(ctx, cmp.Or(c.client, "an agent")+" (MCP)")
+	c.conversation = conversationOf(params)
 	session := s.session(ctx, c, params.MultiRoundTripParams)
 	reply, err := tool.Call(ctx, session, params.RawArguments)
 
@@ -65,5 +66,5 @@ func (s *Server) session(ctx context.Context, c caller, round mcp.MultiRoundTrip
 		}
 		return project.Project, nil
 	}
-	return tools.Session{Open: open, Client: c.client, Agent: c.agent, Ask: s.elicitation(c, round)}
+	return tools.Session{Open: open, Client: c.client, Agent: c.agent, Ask: s.elicitation(c, round), Conversation: c.conversation}
 }

@@ -26,6 +26,8 @@ type catalogState struct {
 	mu       sync.Mutex
 	swept    []schemas.Kind
 	unlisted map[schemas.Kind]error
+	// glancing is set, before any query, in a process that has no time for other worktrees.
+	glancing bool
 }
 
 var noteKinds = []schemas.Kind{schemas.KindNote, schemas.KindDeadend}
@@ -140,7 +142,7 @@ func (v *Catalog) Find(query schemas.Query) schemas.Found {
 		kinds = nil // A word's weight depends on all records.
 	}
 	x := v.indexFor(kinds...)
-	if !query.Siblings {
+	if !query.Siblings || v.p.catalog.glancing {
 		return x.Find(query)
 	}
 	var found schemas.Found
@@ -151,7 +153,7 @@ func (v *Catalog) Find(query schemas.Query) schemas.Found {
 // Card gives what the catalog knows of a record, here or in a sibling worktree.
 func (v *Catalog) Card(ref schemas.Ref) (schemas.Card, bool) {
 	card, known := v.indexFor(ref.Kind).Card(ref)
-	if known || !slices.Contains(noteKinds, ref.Kind) {
+	if known || v.p.catalog.glancing || !slices.Contains(noteKinds, ref.Kind) {
 		return card, known
 	}
 	v.withSiblingNotes(func(guests []index.Guest) {

@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/tools/trails"
 )
 
 func init() {
@@ -31,7 +32,9 @@ func init() {
 func Brief(_ context.Context, env Env, in schemas.BriefInput) (schemas.BriefResult, error) {
 	snapshot := env.Project.Snapshot()
 	snapshot.TrustWatcher()
-	return policy.Brief(snapshot.Facts(), in, env.caller())
+	caller := env.caller()
+	caller.Trails = trails.Offer(snapshot, env.Conversation)
+	return policy.Brief(snapshot.Facts(), in, caller)
 }
 
 func (e Env) caller() policy.Caller { return policy.Caller{Client: e.Client, Agent: e.Agent} }
@@ -55,6 +58,7 @@ func BriefText(out schemas.BriefResult) string {
 		others = "Other tasks"
 	}
 	p.tasks(others, out.Tasks)
+	p.trails(out.Trails)
 	p.bundle(out.Bundle)
 	if len(out.Problems) > 0 {
 		p.heading("Problems")

@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/tools/trails"
 )
 
 func init() {
@@ -39,6 +40,9 @@ func Recall(_ context.Context, env Env, in schemas.RecallInput) (out schemas.Rec
 		return out, err
 	}
 	s := env.Project.Snapshot()
+	if trails.Exists(env.Project, in.ID) {
+		return recallTrail(s, in.ID, cmp.Or(in.MaxChars, schemas.DefaultMaxChars)-recallFrame)
+	}
 	name := schemas.ParseName(in.ID)
 	in.Kind = cmp.Or(name.Kind, in.Kind)
 	if name.ID != "" {

@@ -29,6 +29,8 @@ type Session struct {
 	Client string // claude, codex, cursor, vscode or gemini; empty if unknown
 	Agent  string // tells apart the agents of one worktree
 	Ask    *Elicitation
+	// Conversation gives the key of the caller's conversation, or "". It may be nil.
+	Conversation func(*store.Project) string
 }
 
 // Env is what a handler works with.
@@ -37,6 +39,8 @@ type Env struct {
 	Client  string
 	Agent   string
 	Ask     *Elicitation
+	// Conversation is the key under which hooks keep the caller's conversation. It is empty if that is not known.
+	Conversation string
 }
 
 // Reply is a result in both its forms, each complete on its own.
@@ -119,7 +123,11 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 		}
 	}
 	tidyPaths(project, editable)
-	out, err := d.handle(ctx, Env{Project: project, Client: session.Client, Agent: session.Agent, Ask: session.Ask}, in)
+	env := Env{Project: project, Client: session.Client, Agent: session.Agent, Ask: session.Ask}
+	if session.Conversation != nil {
+		env.Conversation = session.Conversation(project)
+	}
+	out, err := d.handle(ctx, env, in)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -132,9 +132,15 @@ func Summary(r Reader, t *schemas.Task) schemas.TaskSummary {
 
 // Age is the time since the last checkpoint, in its largest unit.
 func Age(now time.Time, t *schemas.Task) string {
-	switch age := now.Sub(t.UpdatedAt); {
-	case t.UpdatedAt.IsZero():
+	if t.UpdatedAt.IsZero() {
 		return "unknown"
+	}
+	return Elapsed(now.Sub(t.UpdatedAt))
+}
+
+// Elapsed words a length of time in its largest unit.
+func Elapsed(age time.Duration) string {
+	switch {
 	case age < time.Hour:
 		return fmt.Sprintf("%d min", max(age, 0)/time.Minute)
 	case age < 48*time.Hour:

@@ -82,6 +82,8 @@ func (s *Set) Has(name string) bool { return s.named[name] != nil }
 type Request struct {
 	Given    string // the call's own `project`: a name or a folder
 	Endpoint string // the name in the URL that the client was given
+	// Conversation gives the key of the caller's conversation, or "". It may be nil.
+	Conversation func(*store.Project) string
 	// Roots gives the client's roots. It is called only when they can decide something.
 	Roots func() ([]string, error)
 }

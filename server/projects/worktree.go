@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store/conversation"
 )
 
 // worktreeFor gives the worktree of home that the caller works in, for a call that names none.
@@ -13,6 +14,13 @@ func (s *Set) worktreeFor(home *Project, request Request) (*Project, error) {
 	worktrees := home.Worktrees()
 	if len(worktrees) == 1 {
 		return home, nil
+	}
+
+	if request.Conversation != nil {
+		reported := conversation.Load(home.Project, request.Conversation(home.Project)).Worktree
+		if root := worktrees.Holding(reported); reported != "" && root == reported {
+			return s.open(root)
+		}
 	}
 
 	roots, err := request.Roots()

@@ -1,13 +1,12 @@
-// Package conversation remembers which tasks each of a client's conversations
-// has worked on. Hooks are separate processes, so it is kept under .cairn/local.
+// Package conversation keeps what hooks know of each conversation: its state, its trail and its calls under way.
+// Hooks are separate processes, so these are files. They lie beside history, where all worktrees find them,
+// and only their owner can read them. None is synced: they must outlive a client, not the machine.
 package conversation
 
 import (
 	"context"
-	"encoding/json"
-	"os"
+	"errors"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
@@ -15,88 +14,64 @@ import (
 	"github.com/cairn/cairn/store/disk"
 )
 
-const (
-	maxVisits = 20
-	maxBytes  = 64 << 10
-	// Clients keep a conversation resumable for about a month.
-	lifetime = 45 * 24 * time.Hour
-)
+// lifetime is a little over the month for which clients keep a conversation resumable.
+const lifetime = 45 * 24 * time.Hour
 
-// Visit is what one conversation did with one task.
-type Visit struct {
-	TaskID string `json:"taskId"`
-	// Joined is when the conversation first came to the task.
-	Joined time.Time `json:"joined"`
-	// Worked is false for a task that the conversation only looked at.
-	Worked bool `json:"worked,omitempty"`
-	// Reminded names the checkpoint after which the agent was reminded to make another.
-	Reminded string `json:"reminded,omitempty"`
-	// Confirmed is the last time that a checkpoint found nothing to add to the record.
-	Confirmed time.Time `json:"confirmed,omitzero"`
+// ErrNowhere means that nothing can be recorded: the conversation has no id, or the project has neither git nor .cairn.
+var ErrNowhere = errors.New("there is nowhere to record this conversation")
+
+func stateFolder(p *store.Project) string { return filepath.Join(p.Shared(), "conversations") }
+
+// Load gives the state of the conversation with this key. What cannot be read counts as a new one.
+func Load(p *store.Project, key string) schemas.Conversation {
+	state, _ := load[schemas.Conversation](filepath.Join(stateFolder(p), key+".json"))
+	return state
 }
 
-// Visits are a conversation's, the latest first.
-type Visits []Visit
-
-// Touch moves a task's visit to the front, and gives it.
-func (v *Visits) Touch(taskID string) *Visit {
-	visit := Visit{TaskID: taskID, Joined: time.Now()}
-	if at := slices.IndexFunc(*v, func(old Visit) bool { return old.TaskID == taskID }); at >= 0 {
-		visit = (*v)[at]
-		*v = slices.Delete(*v, at, at+1)
+// Update changes a conversation's state and trail under a lock, since a client may run several hooks at once.
+// The trail is kept only if it has been started, and trails are on.
+func Update(ctx context.Context, p *store.Project, key string, change func(*schemas.Conversation, *schemas.Trail)) error {
+	if key == "" {
+		return ErrNowhere
 	}
-	*v = append(Visits{visit}, (*v)[:min(len(*v), maxVisits-1)]...)
-	return &(*v)[0]
-}
-
-func folder(p *store.Project) string { return filepath.Join(p.Local(), "conversations") }
-
-// path hashes the id, which is the client's text.
-func path(p *store.Project, id string) string {
-	return filepath.Join(folder(p), schemas.ShortDigest(24, id)+".json")
-}
-
-// Load gives a conversation's visits. What cannot be read counts as none.
-func Load(p *store.Project, id string) Visits {
-	var visits Visits
-	if data, err := disk.Load(path(p, id), maxBytes); id == "" || err != nil || json.Unmarshal(data, &visits) != nil {
-		return nil
-	}
-	return visits
-}
-
-// Update changes a conversation's visits under a lock, since a client may run several hooks at once.
-func Update(ctx context.Context, p *store.Project, id string, change func(*Visits)) error {
-	if err := p.EnsureLocal(); err != nil {
+	if err := makeFolder(p, stateFolder(p)); err != nil {
 		return err
 	}
-	if err := disk.MakeDir(folder(p)); err != nil {
-		return err
-	}
-	unlock, err := disk.Lock(ctx, folder(p)+".lock")
+	unlock, err := disk.Lock(ctx, lockPath(p, key))
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	visits := Load(p, id)
-	if visits == nil {
+	path := filepath.Join(stateFolder(p), key+".json")
+	state, known := load[schemas.Conversation](path)
+	if !known {
 		forgetOld(p)
 	}
-	change(&visits)
-	data, err := json.Marshal(visits)
-	if err != nil {
+	trail, _ := LoadTrail(p, schemas.TrailPrefix+key)
+	trail.ID = schemas.TrailPrefix + key
+	updated := trail.Updated
+	change(&state, &trail)
+	if err := save(path, state); err != nil {
 		return err
 	}
-	return disk.ReplaceDerived(path(p, id), data)
+	if trail.Updated.Equal(updated) || !Recording(p) {
+		return nil
+	}
+	if err := makeFolder(p, TrailFolder(p)); err != nil {
+		return err
+	}
+	return save(trailPath(p, trail.ID), trail)
+}
+
+// lockPath spreads conversations over sixteen locks, which never need to be removed.
+func lockPath(p *store.Project, key string) string {
+	return filepath.Join(stateFolder(p), key[len(key)-1:]+lockSuffix)
 }
 
 // forgetOld is housekeeping: a failure costs only a little space.
 func forgetOld(p *store.Project) {
-	entries, _ := disk.List(folder(p))
-	for _, entry := range entries {
-		if time.Since(time.Unix(0, entry.Stamp.Modified)) > lifetime {
-			_ = os.Remove(filepath.Join(folder(p), entry.Name))
-		}
-	}
+	removeOlder(stateFolder(p), lifetime)
+	removeOlder(TrailFolder(p), schemas.TrailLifetime)
+	removeOlder(callFolder(p), callLifetime)
 }

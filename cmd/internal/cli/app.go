@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/cairn/cairn/cmd/internal/hook"
 	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools"
@@ -67,5 +68,6 @@ func (a *app) close() {
 }
 
 func (a *app) session() tools.Session {
-	return tools.Session{Open: a.open, Agent: os.Getenv("CAIRN_AGENT")}
+	conversation := func(*store.Project) string { return hook.InShell().Key() }
+	return tools.Session{Open: a.open, Agent: os.Getenv("CAIRN_AGENT"), Conversation: conversation}
 }

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,8 +19,8 @@ import (
 	"github.com/cairn/cairn/store"
 )
 
-// hookDeadline is well inside every client's own, and allows for a first index of a very large project.
-const hookDeadline = 20 * time.Second
+// hookDeadline is inside the timeout that init gives each hook, and allows for a first index of a large project.
+const hookDeadline = 9 * time.Second
 
 func init() { register(hookCommand) }
 
@@ -25,12 +28,12 @@ func init() { register(hookCommand) }
 func hookCommand(a *app) *cobra.Command {
 	options := hook.Options{Open: a.openAround}
 	command := &cobra.Command{
-		Use:   "hook [start|tool|stop]",
+		Use:   "hook [EVENT]",
 		Short: "Answer a client's hook; init sets these up",
-		Long: "Reads a client's hook event as JSON on standard input. At a start it prints the brief, after one of Cairn's\n" +
-			"tools it notes the conversation's task, and at a stop it may ask for a checkpoint. It always exits with 0.",
+		Long: "Reads a client's hook event as JSON on standard input. It keeps the conversation's trail, and prints what\n" +
+			"applies: the brief, the records of a file or an error, or a request for checks or a checkpoint. It always exits with 0.",
 		GroupID:            groupSetup,
-		ValidArgs:          []string{"start", "tool", "stop"},
+		ValidArgs:          []string{"start", "prompt", "before", "tool", "compact", "stop", "error", "end"},
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true}, // A newer Cairn may have written the config.
 		Run: func(command *cobra.Command, args []string) {
@@ -63,8 +66,9 @@ func runHook(ctx context.Context, options hook.Options) {
 		input = strings.NewReader("")
 	}
 	answer, err := hook.Run(ctx, input, options)
-	if err == nil && answer != nil {
-		err = printText(string(answer))
+	if answer != nil {
+		signal.Ignore(syscall.SIGPIPE) // The client may have stopped listening.
+		err = errors.Join(err, printText(string(answer)))
 	}
 	if err != nil {
 		hookFailed(err)

@@ -1,24 +1,21 @@
-// Package hook answers the hooks of agent clients: it briefs a conversation at its start,
-// learns which task it works on, and reminds it of a checkpoint when it stops.
+// Package hook speaks the hook formats of agent clients. An adapter turns its client's event into a schemas.Event,
+// and the answer into its client's JSON. All else is in tools/hooks, once for all clients.
 package hook
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"os"
+	"time"
 
 	"github.com/cairn/cairn/cmd/internal/setup"
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/tools"
-)
-
-// The clients whose answers differ from the rest.
-const (
-	claude = "claude"
-	cursor = "cursor"
-	vscode = "vscode"
+	"github.com/cairn/cairn/tools/hooks"
 )
 
 // Options say how the hook was called.
@@ -30,90 +27,104 @@ type Options struct {
 	Open func(folder string) (*store.Project, error)
 }
 
-// call is one run of a hook.
-type call struct {
-	event
-	Options
-	host string
+// adapter is all that is special to one client.
+type adapter struct {
+	name string
+	// tools says what the client's own tools do, by their names in lower case.
+	tools map[string]toolKind
+	// result gives what the model was shown of a tool's result and, for a command, how it ended.
+	result func(p *payload) (output string, outcome schemas.CommandOutcome)
+	// amend adds to an event what only this client has, or has elsewhere. It may be nil.
+	amend  func(p *payload, e *schemas.Event)
+	answer func(p *payload, e schemas.Event, said schemas.HookAnswer) answer
+	// length measures a text as the client's limit does. Nil means as JavaScript does.
+	length func(text string) int
 }
 
-// cursorEvents are where Cursor's own config has the hook.
-var cursorEvents = map[moment]string{atStart: "sessionStart", afterTool: "afterMCPExecution", atStop: "stop"}
+// adapterFor tells which client is running a hook from the config of the named one.
+func adapterFor(p *payload, configured string) adapter {
+	switch {
+	case configured == "codex":
+		return codex()
+	case configured == "gemini":
+		return gemini()
+	case configured == "cursor":
+		return cursor()
+	case configured == "copilot":
+		return copilot()
+	case p.CursorVersion != "" || configured != "vscode" && os.Getenv("CURSOR_VERSION") != "":
+		return cursor()
+	case isCopilot(p):
+		return copilot()
+	case configured == "vscode" || configured == "claude" && p.Timestamp != nil: // Claude Code itself sends no time.
+		return vscode()
+	}
+	client := claude()
+	client.name = configured
+	return client
+}
 
-// Run reads one event and gives the JSON to print, which is nil when there is nothing to say.
+// Run reads one event and gives the JSON to print, which is nil when there is nothing to say. There may be both JSON and an error.
 func Run(ctx context.Context, input io.Reader, options Options) ([]byte, error) {
-	e, err := readEvent(input)
+	began := time.Now()
+	p, err := readPayload(input)
 	if err != nil {
 		return nil, err
 	}
-	c := call{event: e, Options: options, host: e.host(options.Client)}
-	now := momentOf(cmp.Or(options.Event, e.Name, e.CamelName))
-	if now == "" || now == afterTool && taskTool(e.ToolName) == "" {
+	p.Name = cmp.Or(p.Name, p.CamelName)
+	client := adapterFor(p, options.Client)
+	e := client.event(p, cmp.Or(options.Event, p.Name))
+	e.Config = options.Client
+	e.At = began
+	if e.Moment == "" || e.Moment == schemas.BeforeTool && e.Call == nil {
 		return nil, nil
-	}
-	project, err := options.Open(e.folder())
-	if errors.Is(err, store.ErrNoProject) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
 	}
 	// Cursor runs Claude Code's hooks as well as its own.
-	if c.host == cursor && options.Client == claude && setup.CursorHasHook(project.Root, cursorEvents[now]) {
-		return nil, nil
+	if client.name == "cursor" && options.Client == "claude" {
+		project, err := options.Open(e.Folder)
+		if err == nil && setup.CursorHasHook(project.Root, p.Name) {
+			return nil, nil
+		}
+	}
+	if client.name == "cursor" {
+		e.Config = client.name
 	}
 
-	var text string
-	switch now {
-	case atStart:
-		text, err = c.brief(ctx, project)
-	case afterTool:
-		err = c.noteTask(ctx, project)
-	case atStop:
-		text, err = c.reminder(ctx, project)
+	said, failure := hooks.Handle(ctx, e, hooks.Options{Open: options.Open, Agent: options.Agent, Fits: client.fits})
+	reply := client.answer(p, e, said)
+	if reply == (answer{}) {
+		return nil, failure
 	}
-	if text == "" || err != nil {
-		return nil, err
+	data, err := plain.Marshal(reply)
+	return data, errors.Join(failure, err)
+}
+
+// shellVariables hold, in an agent's shell, the id that its client's hooks give the conversation.
+var shellVariables = []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"}
+
+// InShell gives the conversation whose shell runs this command, if its client says.
+func InShell() schemas.ConversationID {
+	for _, name := range shellVariables {
+		if id := os.Getenv(name); id != "" {
+			return schemas.ConversationID{Session: id}
+		}
 	}
-	return plain.Marshal(c.answer(now, text))
+	return schemas.ConversationID{}
 }
 
-func (c call) session(project *store.Project) tools.Session {
-	return tools.Session{Open: func(string) (*store.Project, error) { return project, nil }, Client: c.host, Agent: c.Agent}
-}
-
-type answer struct {
-	decision
-	Specific *specific `json:"hookSpecificOutput,omitempty"`
-
-	CursorContext  string `json:"additional_context,omitempty"`
-	CursorFollowUp string `json:"followup_message,omitempty"`
-}
-
-type specific struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext,omitempty"`
-	decision
-}
-
-// decision "block" asks for one more turn.
-type decision struct {
-	Decision string `json:"decision,omitempty"`
-	Reason   string `json:"reason,omitempty"`
-}
-
-func (c call) answer(now moment, text string) answer {
-	another := decision{Decision: "block", Reason: text}
-	switch {
-	case now == atStart && c.host == cursor:
-		return answer{CursorContext: text}
-	case now == atStart:
-		return answer{Specific: &specific{Event: "SessionStart", Context: text}}
-	case c.host == cursor:
-		return answer{CursorFollowUp: text}
-	case c.host == vscode:
-		return answer{decision: another, Specific: &specific{Event: "Stop", decision: another}}
-	default:
-		return answer{decision: another}
+// AfterCommand does for a tool that an agent ran in its shell what the hook does after a call over MCP.
+func AfterCommand(ctx context.Context, project *store.Project, tool string, arguments, result json.RawMessage) {
+	if project.Snapshot().Setup().Project == nil { // Without init, no hook will ask.
+		return
+	}
+	for _, name := range shellVariables {
+		id := os.Getenv(name)
+		if id == "" {
+			continue
+		}
+		call := readCall(tool, arguments, result, "")
+		call.Shown = nil // The output may have gone to a pipe, or to a subagent.
+		e := schemas.Event{Moment: schemas.AfterTool, Conversation: schemas.ConversationID{Session: id}, At: time.Now(), Call: call}
+		_ = hooks.NoteCall(ctx, project, e) // The command has done its work; a failure costs only a reminder.
 	}
 }

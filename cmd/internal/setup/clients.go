@@ -28,8 +28,21 @@ const (
 	vscodeHooks    = ".github/hooks/cairn.json"
 )
 
-// taskTools are the tools whose calls show which task a conversation works on.
-const taskTools = "(brief|checkpoint|handoff)"
+// The tools whose use a hook must hear of: those that touch files, run commands or keep a plan, and Cairn's own.
+const (
+	cairnTools  = "mcp__cairn__.*"
+	claudeTools = "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|ExitPlanMode|TodoWrite|TaskCreate|TaskUpdate|EnterWorktree|ExitWorktree|" + cairnTools + ")$"
+	codexTools  = "^(Bash|apply_patch|update_plan|" + cairnTools + ")$"
+	// Gemini CLI's versions differ in how many underscores they put into a tool's name.
+	geminiCairnTools = "cairn_+"
+	geminiTools      = "^(read_file|replace|write_file|run_shell_command|write_todos|exit_plan_mode)$|" + geminiCairnTools
+)
+
+// A hook's timeout, in seconds. Clients wait less at a conversation's end.
+const (
+	hookTimeout = 10
+	endTimeout  = 3
+)
 
 // ownerCommands approve, settle or destroy, so Claude Code must ask before an agent runs one.
 var ownerCommands = []string{"approve", "reject", "review", "knowledge", "deadends", "import", "ui", "uninstall"}
@@ -81,8 +94,14 @@ func claude() client {
 		pieces: append(pieces,
 			permission("ask", "Bash(cairn --project*)"), // The flag may come before any of them.
 			hookGroup(claudeSettings, "claude", "SessionStart", ""),
-			hookGroup(claudeSettings, "claude", "PostToolUse", "mcp__cairn__"+taskTools),
+			hookGroup(claudeSettings, "claude", "SubagentStart", ""),
+			hookGroup(claudeSettings, "claude", "UserPromptSubmit", ""),
+			hookGroup(claudeSettings, "claude", "PreToolUse", cairnTools),
+			hookGroup(claudeSettings, "claude", "PostToolUse", claudeTools),
+			hookGroup(claudeSettings, "claude", "PostToolUseFailure", "Bash|PowerShell"),
 			hookGroup(claudeSettings, "claude", "Stop", ""),
+			hookGroup(claudeSettings, "claude", "StopFailure", ""),
+			hookGroup(claudeSettings, "claude", "SessionEnd", ""),
 		),
 		next:         "trust the folder, and accept the cairn server when it asks.",
 		nextForHooks: "Start it in the project's root: it runs no project hooks from a subfolder.",
@@ -98,11 +117,14 @@ func codex() client {
 		pieces: []piece{
 			{".codex/config.toml", "server", kindServer, tomlServer{block{managed.Hashed(codexServer)}}},
 			hookGroup(hooks, "codex", "SessionStart", ""),
-			hookGroup(hooks, "codex", "PostToolUse", "mcp__cairn__"+taskTools),
+			hookGroup(hooks, "codex", "SubagentStart", ""),
+			hookGroup(hooks, "codex", "UserPromptSubmit", ""),
+			hookGroup(hooks, "codex", "PostToolUse", codexTools),
 			hookGroup(hooks, "codex", "Stop", ""),
+			hookGroup(hooks, "codex", "SessionEnd", ""),
 		},
 		next:         "trust the project when it asks; until then it ignores .codex.",
-		nextForHooks: "Then trust Cairn's three hooks under /hooks.",
+		nextForHooks: "Then trust Cairn's hooks under /hooks.",
 	}
 }
 
@@ -115,8 +137,14 @@ func cursor() client {
 			server(".cursor/mcp.json", "mcpServers", editorServer),
 			{cursorHooks, "version", kindHooks, hooksVersion{jsonValue{jsonedit.Slot{Key: "version"}, "1"}}},
 			hookCommand(cursorHooks, "cursor", "sessionStart"),
+			hookCommand(cursorHooks, "cursor", "beforeSubmitPrompt"),
+			hookCommand(cursorHooks, "cursor", "postToolUse"),
+			hookCommand(cursorHooks, "cursor", "postToolUseFailure"),
 			hookCommand(cursorHooks, "cursor", "afterMCPExecution"),
+			hookCommand(cursorHooks, "cursor", "afterAgentResponse"),
+			hookCommand(cursorHooks, "cursor", "preCompact"),
 			hookCommand(cursorHooks, "cursor", "stop"),
+			hookCommand(cursorHooks, "cursor", "sessionEnd"),
 		},
 		next: "turn on the cairn server in its MCP settings, and open a new chat.",
 	}
@@ -130,7 +158,10 @@ func vscode() client {
 		pieces: []piece{
 			server(".vscode/mcp.json", "servers", editorServer),
 			hookCommand(vscodeHooks, "vscode", "SessionStart"),
+			hookCommand(vscodeHooks, "vscode", "SubagentStart"),
+			hookCommand(vscodeHooks, "vscode", "UserPromptSubmit"),
 			hookCommand(vscodeHooks, "vscode", "PostToolUse"),
+			hookCommand(vscodeHooks, "vscode", "PreCompact"),
 			hookCommand(vscodeHooks, "vscode", "Stop"),
 		},
 		next: `run "MCP: List Servers", start cairn, and trust it.`,
@@ -146,9 +177,11 @@ func gemini() client {
 			server(geminiSettings, "mcpServers", plainServer),
 			entryImport("GEMINI.md", "@./AGENTS.md"),
 			hookGroup(geminiSettings, "gemini", "SessionStart", ""),
-			// Its versions differ in how many underscores they put into a tool's name.
-			hookGroup(geminiSettings, "gemini", "AfterTool", "cairn_+"+taskTools),
+			hookGroup(geminiSettings, "gemini", "BeforeAgent", ""),
+			hookGroup(geminiSettings, "gemini", "BeforeTool", geminiCairnTools),
+			hookGroup(geminiSettings, "gemini", "AfterTool", geminiTools),
 			hookGroup(geminiSettings, "gemini", "AfterAgent", ""),
+			hookGroup(geminiSettings, "gemini", "SessionEnd", ""),
 		},
 		next: "trust the folder; /mcp then lists cairn.",
 	}
@@ -171,15 +204,23 @@ func permission(list, rule string) piece {
 // hookCommand is a hook that stands directly in its event's list.
 // Its command is the same in every shell and must stay as it is, since Codex trusts a hook by its hash.
 func hookCommand(file, client, event string) piece {
-	value := fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": \"cairn hook --client %s\"\n}", client)
+	timeout := hookTimeout
+	if strings.EqualFold(event, "SessionEnd") {
+		timeout = endTimeout
+	}
+	if client == "gemini" {
+		timeout *= 1000 // It counts milliseconds.
+	}
+	value := fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": \"cairn hook --client %s\",\n\t\"timeout\": %d\n}", client, timeout)
 	slot := jsonedit.Slot{In: []string{"hooks", event}, Match: func(found string) bool { return strings.Contains(found, "cairn hook") }}
-	return piece{file, event, kindHooks, jsonValue{slot, value}}
+	earlier := fmt.Sprintf(`{"type": "command", "command": "cairn hook --client %s"}`, client)
+	return piece{file, event, kindHooks, flatHook{jsonValue{slot, value}, earlier}}
 }
 
 // hookGroup is a hook in a group of its own, which may be limited to some tools.
 func hookGroup(file, client, event, matcher string) piece {
 	hook := hookCommand(file, client, event)
-	command := hook.content.(jsonValue)
+	command := hook.content.(flatHook)
 	if matcher != "" {
 		matcher = "\t\"matcher\": " + strconv.Quote(matcher) + ",\n"
 	}

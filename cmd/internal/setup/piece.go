@@ -65,6 +65,12 @@ func (v jsonValue) remove(text string, layout *jsonedit.Layout) (string, error) 
 	return jsonedit.Remove(text, v.slot, layout)
 }
 
+// flatHook is a hook that stands directly in its event's list. Earlier versions wrote it with no timeout.
+type flatHook struct {
+	jsonValue
+	earlier string
+}
+
 // hooksVersion is the version of a hooks file. All hooks need it, so it comes only with the first and goes only with the last.
 type hooksVersion struct{ jsonValue }
 

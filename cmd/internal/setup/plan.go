@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/managed"
@@ -82,6 +83,10 @@ func (p *plan) inspect(it piece) (*editedFile, managed.State, error) {
 	found, err := it.read(file.Text)
 	if errors.Is(err, managed.ErrMarkers) {
 		return file, managed.Edited, nil
+	}
+	// A merge, or a teammate's earlier version, can bring the earlier form back.
+	if hook, ok := it.content.(flatHook); ok && p.owns(it) && found == jsonedit.Digest(hook.earlier) {
+		return file, managed.Outdated, err
 	}
 	return file, managed.Compare(found, p.written(it), it.digest()), err
 }

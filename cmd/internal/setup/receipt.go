@@ -84,7 +84,10 @@ func (p *plan) assumeReceipt() {
 		record := p.receipt.file(it.file)
 		record.Created = true
 		record.Pieces[it.name] = it.digest()
-		if value, ok := it.content.(jsonValue); ok {
+		switch value := it.content.(type) {
+		case jsonValue:
+			record.Assume(value.slot)
+		case flatHook:
 			record.Assume(value.slot)
 		}
 		if folder := path.Dir(it.file); folder != "." {

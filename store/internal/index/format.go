@@ -64,7 +64,7 @@ func encode(s *segment, seal uint64) (sections [][]byte, checksum uint64) {
 }
 
 // readFile gives nil for a file that is absent, damaged, or not sealed for this folder.
-func readFile(path string, seal uint64) (*segment, *mapping) {
+func readFile(path string, seal, known uint64) (*segment, *mapping) {
 	if stamp, err := disk.Lstat(path); err != nil || !stamp.Mode.IsRegular() || stamp.Size > maxFileBytes {
 		return nil, nil
 	}
@@ -77,7 +77,7 @@ func readFile(path string, seal uint64) (*segment, *mapping) {
 		return nil, nil
 	}
 	var s *segment
-	if !mapped.survives(func() { s = decode(mapped, seal) }) || s == nil {
+	if !mapped.survives(func() { s = decode(mapped, seal, known) }) || s == nil {
 		mapped.close()
 		return nil, nil
 	}
@@ -86,10 +86,11 @@ func readFile(path string, seal uint64) (*segment, *mapping) {
 
 const maxFileBytes = 8 << 30
 
-func decode(mapped *mapping, seal uint64) *segment {
+func decode(mapped *mapping, seal, known uint64) *segment {
 	data := mapped.data
 	head := take[header](&data, 1)[0]
-	if head.seal != seal || head.checksum != xxhash.Sum64(mapped.data[checksumBytes:]) {
+	checked := known != 0 && head.checksum == known
+	if head.seal != seal || !checked && head.checksum != xxhash.Sum64(mapped.data[checksumBytes:]) {
 		return nil
 	}
 	mapped.checksum = head.checksum

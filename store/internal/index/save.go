@@ -28,12 +28,15 @@ func unsavedAtClose(records int) int      { return 8 + records/512 }
 func (x *Index) file() string { return filepath.Join(x.dir, localDir, fileName) }
 
 // open maps the saved segment. One that cannot be used is as good as none.
-func (x *Index) open() {
+func (x *Index) open() { x.openKnown(0) }
+
+// openKnown does not read the whole file to check it, if it has a checksum that was found right before.
+func (x *Index) openKnown(checksum uint64) {
 	x.opened = true
 	if x.realFolder(localDir) != nil {
 		return
 	}
-	saved, mapped := readFile(x.file(), x.seal(x.premise))
+	saved, mapped := readFile(x.file(), x.seal(x.premise), checksum)
 	if saved == nil {
 		if _, err := disk.Lstat(x.file()); err == nil {
 			x.unsaved = unsavedAtClose(0) // However few the records, a useless file is replaced.
@@ -77,7 +80,7 @@ func (x *Index) Fault(premise string) error {
 	if _, err := disk.Lstat(x.file()); disk.Absent(err) {
 		return nil
 	}
-	saved, mapped := readFile(x.file(), x.seal(premise))
+	saved, mapped := readFile(x.file(), x.seal(premise), 0)
 	defer mapped.close()
 	if saved == nil {
 		return errors.New("it is damaged, or comes from another folder or version")
@@ -165,7 +168,7 @@ func (x *Index) replace(copies []*segment, source *mapping, premise string) int 
 			return // That costs the next process time, and nothing else.
 		}
 		// Another process may have saved its own since.
-		if reread, file := readFile(x.file(), x.seal(premise)); reread != nil && file.checksum == checksum {
+		if reread, file := readFile(x.file(), x.seal(premise), 0); reread != nil && file.checksum == checksum {
 			merged, mapped = reread, file
 		} else {
 			file.close()

@@ -1,0 +1,188 @@
+package hooks
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/policy/contract"
+	"github.com/cairn/cairn/policy/knowledge"
+	"github.com/cairn/cairn/policy/scope"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
+)
+
+const (
+	// cardsConsidered is how many records of a kind are put in order of their scope. That opens no file.
+	cardsConsidered = 256
+	// A file brings so many of its own notes and of its folders', and so many dead ends. They are the best, sent or not,
+	// so coming back to a file brings nothing more.
+	notesOfFile   = 4
+	notesOfFolder = 2
+	deadendsShown = 4
+	// Once a conversation was sent so many bytes, a file brings only the best of its own notes.
+	plentyBytes = 6000
+	// namesBytes is the room for naming policies that do not fit.
+	namesBytes = 400
+)
+
+// addScoped adds what is scoped to some files. What holds for the whole project came with the brief.
+func (c *Courier) addScoped(paths []string) {
+	if len(paths) == 0 {
+		return
+	}
+	rules := c.unsentRules(paths)
+	others := slices.IndexFunc(rules, func(rule contract.Rule) bool { return rule.Kind != schemas.ItemPolicy })
+	if others < 0 {
+		others = len(rules)
+	}
+	c.addPolicies(rules[:others])
+	for _, card := range c.narrowFirst(schemas.KindDeadend, paths, deadendsShown) {
+		c.addNote(card)
+	}
+
+	own := notesOfFile * len(paths)
+	wider := notesOfFolder
+	if c.Conversation.Delivered >= plentyBytes {
+		own = len(paths)
+		wider = 0
+	}
+	notes := c.narrowFirst(schemas.KindNote, paths, cardsConsidered)
+	firstWider := slices.IndexFunc(notes, func(card schemas.Card) bool { return !namesFile(card, paths) })
+	if firstWider < 0 {
+		firstWider = len(notes)
+	}
+	c.addNotes(notes[:firstWider], own)
+	for _, rule := range rules[others:] {
+		if !c.addRule(rule) {
+			c.delivery.More++
+		}
+	}
+	c.addNotes(notes[firstWider:], wider)
+}
+
+// addNotes adds the first few notes, and counts the others.
+func (c *Courier) addNotes(cards []schemas.Card, limit int) {
+	for i, card := range cards {
+		if i < limit {
+			c.addNote(card)
+		} else if c.Conversation.Sent[card.Name()] == "" {
+			c.delivery.More++
+		}
+	}
+}
+
+func (c *Courier) addRule(rule contract.Rule) bool {
+	fits := c.add(&c.delivery.Rules, brief(rule.Entry()))
+	if fits {
+		c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.Text)
+	}
+	return fits
+}
+
+// addPolicies names those that do not fit. They come with a later event, unless they are too long for any.
+func (c *Courier) addPolicies(policies []contract.Rule) {
+	for _, rule := range policies {
+		c.reserved += len(rule.ID) + len(", ")
+	}
+	c.reserved = min(c.reserved, namesBytes)
+	var left []contract.Rule
+	for _, rule := range policies {
+		if !c.addRule(rule) {
+			left = append(left, rule)
+		}
+	}
+	c.reserved = 0
+	for _, rule := range left {
+		c.delivery.Policies = append(c.delivery.Policies, rule.ID)
+		if c.Size(c.delivery)+countBytes/2 > MaxDeliveryBytes {
+			c.delivery.Policies = c.delivery.Policies[:len(c.delivery.Policies)-1]
+			c.delivery.More++
+			continue
+		}
+		alone := Delivery{Bundle: schemas.Bundle{Rules: []schemas.Entry{brief(rule.Entry())}}}
+		if c.Size(alone)+namesBytes+countBytes > MaxDeliveryBytes {
+			c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.Text)
+		}
+	}
+}
+
+// partOfContract is a reader whose contract holds only the items that bear on some paths.
+type partOfContract struct {
+	Reader
+	part *schemas.Contract
+}
+
+func (p partOfContract) Contract() *schemas.Contract { return p.part }
+
+// unsentRules gives the scoped rules in force for the paths, policies first and then the narrowest.
+// It reads only the items that the catalog finds for them, and those that these override.
+func (c *Courier) unsentRules(paths []string) []contract.Rule {
+	r := c.Reader
+	places := scope.Places(r, paths)
+	query := schemas.Query{Kinds: []schemas.Kind{schemas.KindRule}, Statuses: []string{string(schemas.Approved)}, Places: places, Limit: cardsConsidered}
+	var ids []string
+	for _, card := range r.Find(query).Cards {
+		ids = append(ids, card.ID)
+	}
+	items := map[string]*schemas.Item{}
+	for ; len(ids) > 0; ids = ids[1:] {
+		if items[ids[0]] != nil {
+			continue
+		}
+		if item := r.Item(ids[0]); item != nil {
+			items[item.ID] = item
+			for _, name := range item.Overrides {
+				ids = append(ids, schemas.ParseName(name).ID)
+			}
+		}
+	}
+	part := slices.SortedFunc(maps.Values(items), func(a, b *schemas.Item) int { return strings.Compare(a.ID, b.ID) })
+	rules := contract.Select(partOfContract{r, &schemas.Contract{Items: part}}, paths, nil).For(c.Client)
+	rules = slices.DeleteFunc(rules, func(rule contract.Rule) bool {
+		return scope.Global(rule.Paths) || c.wasSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.Text)
+	})
+	rank := func(rule contract.Rule) int {
+		if rule.Kind == schemas.ItemPolicy {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(rules, func(a, b contract.Rule) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(narrowness(b.Paths, paths), narrowness(a.Paths, paths)))
+	})
+	return rules
+}
+
+// narrowFirst gives the first notes of a kind that are scoped to the paths, by how narrow their scope is.
+func (c *Courier) narrowFirst(kind schemas.Kind, paths []string, limit int) []schemas.Card {
+	cards := knowledge.Scoped(c.Reader, kind, paths, cardsConsidered).Cards
+	cards = slices.DeleteFunc(cards, func(card schemas.Card) bool { return scope.Global(card.Scope) })
+	ranks := make(map[string]int, len(cards))
+	for _, card := range cards {
+		ranks[card.ID] = narrowness(card.Scope, paths)
+	}
+	slices.SortStableFunc(cards, func(a, b schemas.Card) int { return cmp.Compare(ranks[b.ID], ranks[a.ID]) })
+	return cards[:min(len(cards), limit)]
+}
+
+// narrowness is the length of the longest folder that a scope names above the paths. One that names a path itself has the most.
+func narrowness(patterns, paths []string) int {
+	longest := 0
+	for _, pattern := range patterns {
+		if slices.Contains(paths, pattern) {
+			return math.MaxInt
+		}
+		anchor, _ := glob.Anchor(pattern)
+		if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, anchor) }) {
+			longest = max(longest, len(anchor))
+		}
+	}
+	return longest
+}
+
+func namesFile(card schemas.Card, paths []string) bool {
+	return narrowness(card.Scope, paths) == math.MaxInt
+}

@@ -1,0 +1,181 @@
+// Package hooks decides what a conversation is told unasked, and what is remembered of it for that purpose.
+package hooks
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cairn/cairn/policy/knowledge"
+	"github.com/cairn/cairn/policy/task"
+	"github.com/cairn/cairn/policy/trail"
+	"github.com/cairn/cairn/schemas"
+)
+
+// Reader is one view of a project.
+type Reader interface {
+	knowledge.Reader
+	task.Reader
+	task.Chooser
+	ActiveTasks() []*schemas.Task
+	Note(schemas.Kind, string) (*schemas.Note, *schemas.Problem)
+	Content(path string) ([]byte, error)
+	Clean(given string) (rel, denied string)
+	ChangedSince(base string) ([]string, error)
+	// LastChange gives when a file last changed, and whether it exists.
+	LastChange(path string) (at time.Time, exists bool)
+}
+
+// The bounds of a conversation's state, which keep its thousandth event as quick as its first.
+const (
+	maxRecent = 4
+	maxVisits = 20
+	maxFiles  = 200
+	maxSent   = 1000
+	maxSpans  = 16
+	maxPassed = 16
+	// maxWholeRead is more than any client shows of one file.
+	maxWholeRead = 256 << 10
+	// echoWithin is how long after one config's hook another's may report the same event.
+	echoWithin = 10 * time.Second
+	// clockLag is how far behind the time of day the clock that stamps files may run.
+	clockLag = 20 * time.Millisecond
+)
+
+func digestOf(e schemas.Event) string {
+	parts := slices.Concat([]string{string(e.Moment), e.Prompt, e.Plan}, e.Read, e.Edited)
+	if e.Command != nil {
+		parts = append(parts, e.Command.Line)
+	}
+	if e.Call != nil {
+		parts = append(parts, e.Call.Key)
+	}
+	for _, todo := range e.Todos {
+		parts = append(parts, todo.ID, todo.Text, todo.Status)
+	}
+	return schemas.ShortDigest(12, parts...)
+}
+
+// IsEcho reports whether another config of the same client has reported this event already.
+// Two configs of one name, such as a user's and a project's, are known by a start that began before the other's was done.
+func IsEcho(c *schemas.Conversation, e schemas.Event) bool {
+	digest := digestOf(e)
+	return slices.ContainsFunc(c.Recent, func(seen schemas.SeenEvent) bool {
+		if seen.Config == e.Config {
+			return seen.Digest == digest && e.Moment == schemas.AtStart && e.At.Before(seen.At)
+		}
+		return seen.Digest == digest && e.At.Sub(seen.At) < echoWithin
+	})
+}
+
+// Handled records that an event was dealt with, at a time.
+func Handled(c *schemas.Conversation, e schemas.Event, done time.Time) {
+	c.Recent = slices.Insert(c.Recent[:min(len(c.Recent), maxRecent-1)], 0, schemas.SeenEvent{Digest: digestOf(e), Config: e.Config, At: done})
+}
+
+// WithShellEdits counts as edited each file that a command named, and that changed since the event before it.
+func WithShellEdits(r Reader, c *schemas.Conversation, e schemas.Event) schemas.Event {
+	if len(c.Recent) == 0 {
+		return e
+	}
+	for _, path := range e.Named {
+		at, exists := r.LastChange(path)
+		if exists && at.After(c.Recent[0].At) && !slices.Contains(e.Edited, path) && !r.File(path).Dir {
+			e.Edited = append(slices.Clip(e.Edited), path)
+		}
+	}
+	return e
+}
+
+// Observe brings a conversation's state up to date with an event in a worktree.
+func Observe(r Reader, c *schemas.Conversation, e schemas.Event, worktree string) {
+	if e.Compacted || e.Moment == schemas.AtCompact {
+		c.Context = schemas.Context{}
+	}
+	if e.Moment == schemas.AtPrompt {
+		c.Edits.Asked = false
+	}
+	for _, path := range e.Read {
+		if digest := readWhole(r, path, e.Output); digest != "" {
+			put(&c.Reads, path, digest, maxFiles)
+		}
+	}
+	ObserveEdits(c, e, worktree)
+	if e.Call != nil && !e.Call.Failed {
+		for _, id := range e.Call.Shown {
+			MarkShown(r, c, id)
+		}
+	}
+}
+
+// readWhole gives a file's digest if all of it is in what the model was shown.
+func readWhole(r Reader, path, output string) string {
+	file := r.File(path)
+	if !file.Exists || file.Dir || file.Size > maxWholeRead || file.Size > 2*int64(len(output)+1) {
+		return ""
+	}
+	content, err := r.Content(path)
+	lines := strings.NewReplacer("\r\n", "\n")
+	if err != nil || !strings.Contains(lines.Replace(output), strings.TrimSpace(lines.Replace(string(content)))) {
+		return ""
+	}
+	return file.Digest
+}
+
+// ObserveEdits records what an event changed, and which commands it proved to work.
+func ObserveEdits(c *schemas.Conversation, e schemas.Event, worktree string) {
+	ran := e.Command != nil && !e.Command.OnlyReads
+	edits := &c.Edits
+	if len(e.Edited) > 0 && edits.Worktree != worktree || ran && edits.Worktree == "" {
+		*edits = schemas.Edits{Worktree: worktree, Asked: edits.Asked}
+	}
+	if len(e.Edited) > 0 {
+		edits.Files = trail.Latest(edits.Files, e.Edited, maxFiles)
+		edits.Last = e.At
+	}
+	if !ran || edits.Worktree != worktree {
+		return
+	}
+	if len(c.Recent) > 0 {
+		edits.Commands = trail.Latest(edits.Commands, []schemas.Span{{From: c.Recent[0].At, To: e.At}}, maxSpans)
+	}
+	for _, program := range e.Command.Decisive {
+		digest := invocationDigest(program.Folder, program.Argv)
+		if e.Command.Outcome == schemas.CommandSucceeded {
+			put(&edits.Passed, digest, e.At, maxPassed)
+		} else {
+			delete(edits.Passed, digest)
+		}
+	}
+}
+
+func invocationDigest(folder string, argv []string) string {
+	return schemas.ShortDigest(12, append([]string{folder}, argv...)...)
+}
+
+// put sets a key of a map, and drops another if the map is full. Forgetting one costs only a repeat.
+func put[V any](to *map[string]V, key string, value V, limit int) {
+	if *to == nil {
+		*to = map[string]V{}
+	}
+	if _, known := (*to)[key]; !known && len(*to) >= limit {
+		delete(*to, slices.Min(slices.Collect(maps.Keys(*to))))
+	}
+	(*to)[key] = value
+}
+
+// Version is what a record's entry in Context.Sent must be for its text to count as sent.
+func Version(text string) string { return schemas.ShortDigest(8, text) }
+
+// MarkShown records that a reply held the rule, note or dead end with this id.
+func MarkShown(r Reader, c *schemas.Conversation, id string) {
+	if item := r.Item(id); item != nil && item.Standing == schemas.Approved {
+		put(&c.Sent, schemas.Ref{Kind: schemas.KindRule, ID: id}.Name(), Version(item.Text), maxSent)
+	}
+	for _, kind := range []schemas.Kind{schemas.KindNote, schemas.KindDeadend} {
+		if note, _ := r.Note(kind, id); note != nil {
+			put(&c.Sent, schemas.Ref{Kind: kind, ID: id}.Name(), Version(knowledge.TextOf(note)), maxSent)
+		}
+	}
+}
