@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/secrets"
 )
 
 // Scheme starts every URI.
@@ -86,7 +87,7 @@ func Read(open Open, caller policy.Caller, uri string) ([]byte, error) {
 		return nil, err
 	}
 	schemas.FillEmptyLists(value)
-	return plain.JSON(value)
+	return plain.JSON(secrets.Outgoing(value))
 }
 
 // Find gives the view that a URI belongs to.

@@ -48,7 +48,13 @@ type Task struct {
 	Rules []RulePin `json:"rules,omitempty"`
 	// Seen maps the task's own files to their digests at the last checkpoint; "" for an absent one.
 	Seen map[string]string `json:"seen,omitempty"`
+
+	// Own holds, as JSON, the fields that a person added to the file. Cairn keeps them, and reads nothing into them.
+	Own map[OwnField]string `json:"-"`
 }
+
+// OwnField names a field that a person added: to the task itself, or to one entry of a list.
+type OwnField struct{ List, Entry, Name string }
 
 // Lifecycle says whether a task is still being worked on.
 type Lifecycle string

@@ -13,6 +13,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/history"
+	"github.com/cairn/cairn/store/secrets"
 )
 
 const auditBatch = 64
@@ -22,6 +23,8 @@ type RecordAudit struct {
 	IDs    []string // sorted
 	Broken []schemas.Problem
 	Strays []string // names in the folder that are not records
+	// WithSecrets are the ids of the records whose files hold something that a reply would redact, sorted.
+	WithSecrets []string
 }
 
 // AuditRecords reads every record of a kind.
@@ -42,6 +45,7 @@ func (s *Snapshot) AuditRecords(kind schemas.Kind) (audit RecordAudit) {
 		}
 	}
 	slices.Sort(audit.IDs)
+	audit.WithSecrets = s.withSecrets(kind, audit.IDs)
 	if kind == schemas.KindRule {
 		for _, broken := range s.Contract().Broken {
 			audit.Broken = append(audit.Broken, broken.Problem)
@@ -62,6 +66,34 @@ func (s *Snapshot) AuditRecords(kind schemas.Kind) (audit RecordAudit) {
 	})
 	slices.SortFunc(audit.Broken, func(a, b schemas.Problem) int { return strings.Compare(a.Path, b.Path) })
 	return audit
+}
+
+func (s *Snapshot) withSecrets(kind schemas.Kind, ids []string) (found []string) {
+	var mu sync.Mutex
+	_ = disk.InBatches(ids, auditBatch, func(ids []string) error {
+		own := s.p.Snapshot()
+		for _, id := range ids {
+			if own.holdsSecret(schemas.Ref{Kind: kind, ID: id}) {
+				mu.Lock()
+				found = append(found, id)
+				mu.Unlock()
+			}
+		}
+		return nil
+	})
+	slices.Sort(found)
+	return found
+}
+
+// holdsSecret reads the whole file, since a comment or a person's own field is shared too.
+func (s *Snapshot) holdsSecret(ref schemas.Ref) bool {
+	data, _ := s.Raw(ref) // One that cannot be read is a problem of its own.
+	if ref.Kind == schemas.KindTask {
+		if task, _ := s.Task(ref.ID); task != nil {
+			return secrets.Count(task) > 0
+		}
+	}
+	return secrets.Count(string(disk.Text(data))) > 0
 }
 
 func (s *Snapshot) problemOf(ref schemas.Ref) (problem *schemas.Problem) {

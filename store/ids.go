@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/redact"
 	"github.com/cairn/cairn/store/disk"
 )
 
@@ -30,6 +31,7 @@ func (tx *Tx) NewID(kind schemas.Kind, hint string) string {
 
 // Slug is the first words of a text, in lower case and joined by hyphens.
 func Slug(text string) string {
+	text, _ = redact.Text(text) // In small letters and with no punctuation, a secret could no longer be found.
 	var slug string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/schemas/redact"
 	"github.com/cairn/cairn/schemas/terms"
 )
 
@@ -58,6 +59,7 @@ func markCut(entry *schemas.Entry) {
 
 // excerpt keeps the start of a text, which says what it is about, and the later passage that has most of the query's words.
 func excerpt(text, query string, chars int) string {
+	text, _ = redact.Text(text) // A passage could start between a secret and the name that gives it away.
 	length := utf8.RuneCountInString(text)
 	if length <= chars {
 		return text

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/cairn/cairn/schemas/redact"
 )
 
 // Visible spells out control and invisible characters as <U+XXXX>. Newlines and tabs stay.
@@ -65,8 +67,13 @@ func Quote(text, indent string) string {
 }
 
 // Cut shortens text to at most limit characters, and marks the cut.
+// It redacts first, since nothing can tell that half a secret is one.
 func Cut(text string, limit int) string {
 	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	text, _ = redact.Text(text)
+	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
 	return string([]rune(text)[:max(limit-1, 0)]) + "…"

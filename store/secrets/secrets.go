@@ -1,48 +1,34 @@
-// Package secrets keeps credentials out of everything that Cairn stores.
+// Package secrets keeps credentials out of all that Cairn stores and all that it sends.
+// Package redact knows them in a text; this one takes them out of whole values.
 package secrets
 
 import (
-	"cmp"
-	"slices"
-	"strings"
+	"reflect"
+
+	"github.com/cairn/cairn/schemas/redact"
 )
 
 // Marker stands where a secret was.
-const Marker = "[REDACTED]"
-
-// span is the place of a secret in a text.
-type span struct{ start, end int }
+const Marker = redact.Marker
 
 // Redact replaces each secret in text with Marker, and counts them. A second call changes nothing.
-func Redact(text string) (string, int) {
-	total := 0
-	for {
-		// A replacement gives its neighbours a new boundary, so look again after any.
-		found := slices.Concat(privateKeys(text), labelled(text), tokens(text))
-		if len(found) == 0 {
-			return text, total
-		}
-		redacted, count := replace(text, found)
-		if redacted == text {
-			return text, total
-		}
-		text, total = redacted, total+count
-	}
+func Redact(text string) (string, int) { return redact.Text(text) }
+
+// RedactFields redacts, in place, every exported string that can be reached
+// from a pointer, and counts the secrets. A json.RawMessage stays valid JSON.
+func RedactFields(pointer any) int {
+	return walker{write: true}.value(reflect.ValueOf(pointer), "")
 }
 
-// replace puts one Marker for each group of overlapping spans.
-func replace(text string, spans []span) (string, int) {
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	done, count := 0, 0
-	for _, secret := range spans {
-		if secret.start >= done {
-			out.WriteString(text[done:secret.start])
-			out.WriteString(Marker)
-			count++
-		}
-		done = max(done, secret.end)
+// Count says how many secrets RedactFields would find, and changes nothing.
+func Count[T any](value T) int { return walker{}.value(reflect.ValueOf(&value), "") }
+
+// Outgoing gives a result as it may leave Cairn. Every interface passes its results through it.
+// A result shares memory with cached records, so one that holds a secret is copied first.
+func Outgoing[T any](result T) T {
+	if Count(result) > 0 {
+		unshare(reflect.ValueOf(&result).Elem())
+		RedactFields(&result)
 	}
-	out.WriteString(text[done:])
-	return out.String(), count
+	return result
 }

@@ -31,6 +31,10 @@ func (e *examination) records(kind schemas.Kind) {
 			e.task(id)
 		}
 	}
+	for _, id := range audit.WithSecrets {
+		e.warn(kind.Path(id), "secret", "it seems to hold a credential or a private passage, which replies leave out but git would share",
+			"take it out of the file; if the file was pushed, change the credential too")
+	}
 }
 
 func (e *examination) task(id string) {

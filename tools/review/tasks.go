@@ -10,8 +10,8 @@ import (
 	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/redact"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/secrets"
 )
 
 func loadTask(s *store.Snapshot, id string) (subject, error) {
@@ -98,7 +98,7 @@ func loadDecision(s *store.Snapshot, taskID, id string) (subject, error) {
 
 // Answer settles a task's decision with the owner's word as its source.
 func Answer(ctx context.Context, p *store.Project, taskID, decisionID, shownDigest, value, by, via string) error {
-	value, _ = secrets.Redact(strings.TrimSpace(value))
+	value = strings.TrimSpace(value)
 	if value == "" {
 		return schemas.BadInput("value", "the answer is empty", "say what you decided")
 	}
@@ -110,6 +110,7 @@ func Answer(ctx context.Context, p *store.Project, taskID, decisionID, shownDige
 		if b.Digest != shownDigest {
 			return changed(b.Ref)
 		}
+		value, _ = redact.Answer(b.Text+" "+decisionID, value)
 		source := fmt.Sprintf("answered by %s (%s)", newApproval(tx, by, via).By, via)
 		change, err := task.Apply(tx.Facts(), b.task, schemas.TaskFields{Decisions: []schemas.DecisionInput{{ID: decisionID, Value: value, Source: source}}})
 		if err != nil {

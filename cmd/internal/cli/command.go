@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/secrets"
 	"github.com/cairn/cairn/tools"
 )
 
@@ -68,7 +69,7 @@ func (a *app) print(out output) (err error) {
 	case a.asJSON:
 		err = printJSON(out.value)
 	case out.text != "":
-		err = printText(out.text)
+		err = printText(secrets.Outgoing(out.text))
 	}
 	if err == nil && out.exit != tools.ExitReady {
 		return exitCode(out.exit)
@@ -92,12 +93,12 @@ func holdIf(amiss bool) int {
 	return tools.ExitReady
 }
 
-// printJSON prints a json.RawMessage as it is, but indented. In any other value it spells out hidden characters.
+// printJSON prints a json.RawMessage as it is, but indented. In any other value it redacts secrets and spells out hidden characters.
 func printJSON(value any) (err error) {
 	data, encoded := value.(json.RawMessage)
 	if !encoded {
 		schemas.FillEmptyLists(value)
-		if data, err = plain.JSON(value); err != nil {
+		if data, err = plain.JSON(secrets.Outgoing(value)); err != nil {
 			return err
 		}
 	}

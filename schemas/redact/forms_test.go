@@ -1,4 +1,4 @@
-package secrets
+package redact
 
 import (
 	"go/parser"
@@ -31,7 +31,7 @@ func keptForms(t *testing.T, file string) (kept []string, total int) {
 		}
 		total++
 		for _, value := range values[kind] {
-			got, _ := Redact(strings.Replace(unescape.Replace(form), "§", value, 1))
+			got, _ := Text(strings.Replace(unescape.Replace(form), "§", value, 1))
 			if strings.Contains(got, value[:6]) || strings.Contains(got, value[len(value)-6:]) {
 				kept = append(kept, form)
 				break
@@ -44,8 +44,8 @@ func keptForms(t *testing.T, file string) (kept []string, total int) {
 func TestCredentialFormsAreCaught(t *testing.T) {
 	kept, total := keptForms(t, "forms.txt")
 	t.Logf("caught %d of %d; kept:\n%s", total-len(kept), total, strings.Join(kept, "\n"))
-	if total != 100 {
-		t.Errorf("there are %d forms", total)
+	if total != 100 || len(kept) > 0 {
+		t.Error("all of 100 must be caught")
 	}
 }
 
@@ -57,8 +57,8 @@ func goComments(t *testing.T, count int) (comments []string) {
 		t.Skip("Go's source is not at hand:", err)
 	}
 	for _, folder := range []string{"net/http", "net/url", "net/smtp", "database", "crypto/tls", "crypto/x509", "go", "encoding"} {
-		err := filepath.WalkDir(filepath.Join(strings.TrimSpace(string(root)), "src", folder), func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || len(comments) >= count || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+		err := filepath.WalkDir(filepath.Join(strings.TrimSpace(string(root)), "src", folder), func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || len(comments) >= count || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 				return err
 			}
 			file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments|parser.SkipObjectResolution)
@@ -80,7 +80,7 @@ func goComments(t *testing.T, count int) (comments []string) {
 func TestCommentsOfGoStay(t *testing.T) {
 	var touched []string
 	for _, comment := range goComments(t, 10000) {
-		if got, count := Redact(comment); count > 0 {
+		if got, count := Text(comment); count > 0 {
 			touched = append(touched, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package secrets
+package redact
 
 import "strings"
 
@@ -12,44 +12,26 @@ func labelled(text string) []span {
 		var secret span
 		switch c := text[at]; {
 		case c == ':' && strings.HasPrefix(text[at:], "://"):
-			secret = urlPassword(text, at+len("://"))
+			secret = urlSecret(text, at+len("://"))
+		case c == ':' && strings.HasPrefix(text[at:], ":5432:"):
+			secret = pgpassEntry(text, at)
 		case c == ':' || c == '=':
 			secret = assigned(text, at)
 		case c == '>':
 			secret = element(text, at)
 		case c == '-' && at > 0 && isBlank(text[at-1]):
 			secret = flagValue(text, at)
-		case c == ' ' && strings.HasPrefix(text[at:], " is "):
-			secret = stated(text, at)
+		case c == '@':
+			secret = beforeHost(text, at)
 		case lower(c) == 'b' && hasPrefixFold(text[at:], "bearer "):
 			secret = credentials(text, at, 16)
 		}
 		if secret.end > secret.start {
 			found = append(found, secret)
-			at = secret.end - 1
+			at = max(at, secret.end-1)
 		}
 	}
 	return found
-}
-
-// urlPassword reads user:password@ at the start of an authority. People leave @ and / in passwords unescaped.
-func urlPassword(text string, at int) span {
-	url := text[at:forward(text[:min(at+maxValue, len(text))], at, func(c byte) bool { return c > ' ' && c != '"' && c != '`' })]
-	colon := strings.IndexAny(url, ":/?#[")
-	if colon < 0 || url[colon] != ':' {
-		return span{}
-	}
-	rest := url[colon+1:]
-	first := strings.IndexByte(rest, '@')
-	if port := forward(rest, 0, isDigit); first < 0 || port > 0 && strings.IndexByte("/?#,)", rest[port]) >= 0 {
-		return span{}
-	}
-	host := forward(rest, first, func(c byte) bool { return c != '/' && c != '?' && c != ',' })
-	password := rest[:strings.LastIndexByte(rest[:host], '@')]
-	if isPlaceholder(password) || strings.Contains(password, "://") {
-		return span{}
-	}
-	return span{at + colon + 1, at + colon + 1 + len(password)}
 }
 
 // credentials reads an Authorization header's value, and leaves its scheme.
@@ -115,50 +97,15 @@ func element(text string, at int) span {
 	return span{at + 1, at + 1 + len(literal)}
 }
 
-// stated reads "the password is ...", where what follows is most often a plain word.
-func stated(text string, at int) span {
-	kind := labelOf(text[backward(text, at, isName):at])
-	if kind != password {
-		return span{}
-	}
-	secret := value(text, at+len(" is "), kind, false)
-	if literal := text[secret.start:secret.end]; !looksRandom(literal) || strings.Contains(literal, "-") {
-		return span{}
-	}
-	return secret
-}
-
-// flagValue reads `--password value`, the `-u user:password` of curl, and the `-p` of mysql and sshpass.
+// flagValue reads `--password value`.
 func flagValue(text string, at int) span {
 	end := forward(text, at, isName)
 	flag := text[at:end]
 	start := forward(text, end, isBlank)
-	if strings.HasPrefix(flag, "-p") && inMySQLCommand(text[max(0, at-maxValue):at]) {
-		return value(text, at+len("-p"), password, true)
-	}
-	if start == end {
-		return span{}
-	}
-	if flag == "-p" && strings.HasSuffix(text[:at], "sshpass ") {
-		return value(text, start, password, true)
-	}
-	if (flag == "-u" || flag == "--user") && strings.Contains(text[max(0, at-maxValue):at], "curl ") {
-		stop := forward(text, forward(text, start, isQuote), func(c byte) bool { return c > ' ' && !isQuote(c) })
-		if _, password, _ := strings.Cut(text[start:stop], ":"); !isPlaceholder(password) {
-			return span{stop - len(password), stop}
-		}
-	}
-	if kind := labelOf(flag); strings.HasPrefix(flag, "--") && (kind == password || kind == key) {
+	if kind := labelOf(flag); start > end && strings.HasPrefix(flag, "--") && (kind == password || kind == key) {
 		return value(text, start, kind, false)
 	}
 	return span{}
-}
-
-// inMySQLCommand reports whether text ends among the arguments of a MySQL client that names its user.
-func inMySQLCommand(text string) bool {
-	command := text[strings.LastIndexAny(text, "\n|;&`")+1:]
-	at := max(strings.Index(command, "mysql"), strings.Index(command, "mariadb"))
-	return at >= 0 && (strings.Contains(command[at:], " -u") || strings.Contains(command[at:], " --user"))
 }
 
 // value reads the value at start, and gives it if it is a literal secret.

@@ -1,4 +1,4 @@
-package secrets
+package redact
 
 import (
 	"slices"
@@ -13,21 +13,20 @@ const (
 	password       // any literal is a secret
 	key            // a literal that looks generated is a secret
 	header         // an Authorization header
+	maybeKey       // most often a map's or a cache's: only a long generated value that is no digest is a secret
+	account        // a user's name and then the password may follow
 )
 
 var (
 	passwordNames = []string{"password", "passwd", "passphrase", "_pass", "_pwd"}
-	keyNames      = []string{"secret", "token", "credential", "credentials", "_auth", "secret_key_base"}
+	keyNames      = []string{"secret", "token", "credential", "credentials", "_auth", "secret_key_base", "key-data"}
 	// A bare "key" is far more often a cache's or a map's.
 	keyKinds = []string{"api", "access", "secret", "private", "auth", "account", "signing", "encryption", "master", "license", "subscription"}
+	// harmlessKeys are words that say that a key, however it looks, is no credential.
+	harmlessKeys = []string{"pub", "cache", "primary", "foreign", "sort", "partition", "idempotency", "map", "host", "object", "progress", "gpg", "pgp"}
 )
 
 func labelOf(name string) label {
-	endsWith := func(text string, suffixes []string) bool {
-		return slices.ContainsFunc(suffixes, func(suffix string) bool {
-			return len(text) >= len(suffix) && lower(text[len(text)-1]) == suffix[len(suffix)-1] && strings.EqualFold(text[len(text)-len(suffix):], suffix)
-		})
-	}
 	switch {
 	case endsWith(name, passwordNames), name == "Pwd":
 		return password
@@ -39,6 +38,19 @@ func labelOf(name string) label {
 		return header
 	}
 	return ordinary
+}
+
+func endsWith(text string, suffixes []string) bool {
+	if text == "" {
+		return false
+	}
+	last := lower(text[len(text)-1])
+	for _, suffix := range suffixes {
+		if last == suffix[len(suffix)-1] && len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSecret judges a literal by its label.
@@ -83,6 +95,7 @@ func describes(word string) bool {
 	return strings.HasSuffix(word, "ed") || slices.Contains([]string{
 		"string", "number", "boolean", "unknown", "object", "varchar", "optional", "mandatory",
 		"invalid", "incorrect", "missing", "mismatch", "hidden", "bcrypt", "scrypt", "plaintext",
+		"keychain", "keyring", "environment", "prompt", "random", "example", "default", "nullable", "config",
 	}, word)
 }
 

@@ -1,4 +1,4 @@
-package secrets
+package redact
 
 import (
 	"math"
@@ -34,11 +34,26 @@ func couldBeToken(word string) bool {
 	for at := 0; len(word)-at >= 16; at++ {
 		end := forward(word, at, isName)
 		if part := word[at:end]; len(part) >= 16 && has(part, isDigit) || len(part) >= 20 {
-			return true
+			if !isSlug(part) {
+				return true
+			}
 		}
 		at = end
 	}
 	return false
+}
+
+// isSlug reports whether a word is short words in small letters, joined by hyphens, as the id of a record is.
+func isSlug(word string) bool {
+	if has(word, isUpper) || isHash(word) {
+		return false
+	}
+	for part := range strings.SplitSeq(word, "-") {
+		if len(part) > 15 || len(part) > 7 && has(part, isDigit) {
+			return false
+		}
+	}
+	return true
 }
 
 func appendMatches(found []span, text string, word span) []span {
@@ -97,7 +112,7 @@ func (r *rule) accepts(before, secret string) bool {
 		return looksRandom(secret) && !isWords(secret) && entropy(secret) >= r.entropy
 	default:
 		// Vault's old tokens look like a method of a receiver named s.
-		return !strings.HasPrefix(secret, "s.") || looksRandom(secret[2:]) && entropy(secret) >= 4
+		return !strings.HasPrefix(secret, "s.") || looksRandom(secret[2:]) && !isIdentifier(secret) && entropy(secret) >= 4
 	}
 }
 

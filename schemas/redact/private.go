@@ -1,0 +1,43 @@
+package redact
+
+import "strings"
+
+const (
+	privateOpen  = "<private>"
+	privateClose = "</private>"
+)
+
+// privatePassages finds what stands between <private> and </private>, with the tags. They may be nested.
+// A passage that is never closed runs to the end, since its end may have been cut off.
+func privatePassages(text string) []span {
+	var found []span
+	start, depth := 0, 0
+	for at := 0; ; at++ {
+		offset := strings.IndexByte(text[at:], '<')
+		if offset < 0 {
+			break
+		}
+		at += offset
+		switch {
+		case hasPrefixFold(text[at:], privateOpen) && !isMention(text, span{at, at + len(privateOpen)}):
+			if depth == 0 {
+				start = at
+			}
+			depth++
+		case hasPrefixFold(text[at:], privateClose) && depth > 0:
+			depth--
+			if depth == 0 {
+				found = append(found, span{start, at + len(privateClose)})
+			}
+		}
+	}
+	if depth > 0 && start+len(privateOpen) < len(text) {
+		found = append(found, span{start, len(text)})
+	}
+	return found
+}
+
+// isMention reports whether a tag stands alone between backticks, as in a sentence about it.
+func isMention(text string, tag span) bool {
+	return strings.HasSuffix(text[:tag.start], "`") && strings.HasPrefix(text[tag.end:], "`")
+}
