@@ -7,6 +7,7 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +16,8 @@ import (
 )
 
 // Tasks merges two descendants of base, which is nil when each side created the
-// task. It changes none of them, and fails only for tasks of two projects.
+// task. It changes none of them, and fails only for tasks of two
+// projects, or where both sides changed one field that a person added.
 func Tasks(base, ours, theirs *schemas.Task) (*schemas.Task, error) {
 	if ours.ProjectID != "" && theirs.ProjectID != "" && ours.ProjectID != theirs.ProjectID {
 		return nil, fmt.Errorf("the sides belong to two projects, %q and %q", min(ours.ProjectID, theirs.ProjectID), max(ours.ProjectID, theirs.ProjectID))
@@ -23,11 +25,41 @@ func Tasks(base, ours, theirs *schemas.Task) (*schemas.Task, error) {
 	if base == nil {
 		base = &schemas.Task{}
 	}
+	own, err := ownFields(base.Own, ours.Own, theirs.Own)
+	if err != nil {
+		return nil, err
+	}
+	merged := knownFields(base, ours, theirs)
+	merged.Own = own
+	return merged, nil
+}
+
+// ownFields merges what people added to the file. Cairn cannot know what such a field means, so it settles no disagreement.
+func ownFields(base, ours, theirs map[schemas.OwnField]string) (map[schemas.OwnField]string, error) {
+	merged := maps.Clone(ours)
+	for _, field := range slices.Concat(slices.Collect(maps.Keys(base)), slices.Collect(maps.Keys(theirs))) {
+		switch {
+		case theirs[field] == base[field] || theirs[field] == ours[field]:
+		case theirs[field] == "" && ours[field] == base[field]:
+			delete(merged, field)
+		case theirs[field] == "":
+		case ours[field] != base[field] && ours[field] != "":
+			return nil, fmt.Errorf("both sides changed %q, which is not a field of Cairn's", field.Name)
+		case merged == nil:
+			merged = map[schemas.OwnField]string{field: theirs[field]}
+		default:
+			merged[field] = theirs[field]
+		}
+	}
+	return merged, nil
+}
+
+func knownFields(base, ours, theirs *schemas.Task) *schemas.Task {
 	switch {
 	case same(ours, theirs) || same(base, theirs):
-		return new(*ours), nil
+		return new(*ours)
 	case same(base, ours):
-		return new(*theirs), nil
+		return new(*theirs)
 	}
 	// From here on the sides have an order that does not depend on which was checked out.
 	a, b := ours, theirs
@@ -42,7 +74,7 @@ func Tasks(base, ours, theirs *schemas.Task) (*schemas.Task, error) {
 	mergeTerms(&merged, base, a, b)
 	mergeOwnership(&merged, base, a, b)
 	mergeLifecycle(&merged, base, a, b)
-	return &merged, nil
+	return &merged
 }
 
 func mergeHeader(merged, base, a, b *schemas.Task) {

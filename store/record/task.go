@@ -17,7 +17,9 @@ import (
 func ParseTask(id string, data []byte) (*schemas.Task, *schemas.Problem) {
 	task := new(schemas.Task)
 	root, err := readJSON(data, "run `cairn doctor --fix`, which merges both sides")
+	var own []ownField
 	if err == nil {
+		root, own = withoutOwnFields(root)
 		err = loose.Decoder{KeepEmpty: true}.Decode(root, task)
 	}
 	if err == nil {
@@ -31,6 +33,7 @@ func ParseTask(id string, data []byte) (*schemas.Task, *schemas.Problem) {
 		return nil, problemAt(schemas.KindTask.Path(id), err)
 	}
 	task.ID = id
+	task.Own = placeOwnFields(task, own)
 	return task, nil
 }
 
@@ -44,6 +47,9 @@ func EncodeTask(task *schemas.Task) ([]byte, error) {
 		return nil, err
 	}
 	data, err := indented(&stored)
+	if err == nil && len(task.Own) > 0 {
+		data, err = withOwnFields(data, task)
+	}
 	if len(data) > schemas.MaxTaskBytes {
 		return nil, schemas.BadInput("task", fmt.Sprintf("the record would have %d bytes, past the limit of %d KiB", len(data), schemas.MaxTaskBytes>>10),
 			"remove entries that no longer matter, or go on in a new task")
