@@ -97,6 +97,14 @@ func (v *Repo) Tracks(path string) bool {
 	return len(tracked) > 0
 }
 
+// Untracked lists the files that git neither tracks nor ignores.
+func (v *Repo) Untracked() ([]string, error) {
+	if !v.Exists() {
+		return nil, nil
+	}
+	return v.p.repo.Fields("ls-files", "-z", "--others", "--exclude-standard")
+}
+
 // HeadFolders are the folders whose files say where HEAD points.
 func (p *Project) HeadFolders() []string { return p.repo.HeadFolders() }
 

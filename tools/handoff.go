@@ -109,7 +109,7 @@ func (p *markdown) basis(out schemas.HandoffResult) {
 		questions = append(questions, plain.Joined(" ", "["+question.ID+"]", question.Text, answers(question.Answers)))
 	}
 	for _, removal := range out.Removed {
-		removed = append(removed, fmt.Sprintf("[%s] %s, at revision %d", plain.Joined(" ", removal.Field, removal.ID), removal.Text, removal.Revision))
+		removed = append(removed, fmt.Sprintf("[%s]%s, at revision %d", plain.Joined(" ", removal.Field, removal.ID), plain.Labelled(" ", removal.Text), removal.Revision))
 	}
 	body.list("Questions for the user", questions)
 	body.field("Asked for", out.Origin)

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/policy/budget"
@@ -57,9 +56,9 @@ const maxChangedKept = 500
 
 // completion is what the task's record keeps of this verdict, or nil if the gate holds and nothing waives it.
 func (v *Verdict) completion(waiver string) *schemas.Completion {
-	changed := v.Verification.Changed
+	changed := task.Shareable(v.r, v.Task, v.Verification.Changed)
 	completion := &schemas.Completion{
-		At: v.r.Now(), Changed: slices.Clone(changed[:min(len(changed), maxChangedKept)]),
+		At: v.r.Now(), Changed: changed[:min(len(changed), maxChangedKept)],
 		Proof: v.Verification.Proof, Unverified: v.Verification.Unverified,
 		Waiver: waiver, Waived: v.Gaps(),
 	}

@@ -15,6 +15,23 @@ type ChangeReader interface {
 	// CommitsFrom is empty if git cannot tell.
 	CommitsFrom(base string) schemas.Commits
 	ChangedByInit(base string, changed []string) []string
+	Untracked() ([]string, error)
+}
+
+// Shareable keeps the changed files whose names may enter the task's record. An untracked file that
+// the task does not name may be anything that lay in the folder, and git has never shared its name.
+func Shareable(r ChangeReader, t *schemas.Task, changed []string) []string {
+	named := t.ScopePaths()
+	isUnnamed := func(file string) bool { return len(named) == 0 || !scope.Applies(named, []string{file}) }
+	if !slices.ContainsFunc(changed, isUnnamed) {
+		return slices.Clone(changed)
+	}
+	untracked, err := r.Untracked()
+	slices.Sort(untracked)
+	return slices.DeleteFunc(slices.Clone(changed), func(file string) bool {
+		_, isUntracked := slices.BinarySearch(untracked, file)
+		return (isUntracked || err != nil) && isUnnamed(file)
+	})
 }
 
 // Changes lists what the task's line of work changed since a commit. What a pull, a merge or a rebase brought in

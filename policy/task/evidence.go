@@ -137,7 +137,7 @@ func (e *editor) mergeEvidence(known keyed[schemas.Evidence], field string, give
 		return schemas.BadInput(field, "new evidence needs a path, a text or a url", "give one, or the id of evidence that the task has")
 	case before.Path != "" && before.Path != evidence.Path:
 		evidence.Digest = ""
-		e.trace("evidence", evidence.ID, before.Path)
+		e.trace("evidence", evidence.ID, "it named another file")
 	}
 	return nil
 }

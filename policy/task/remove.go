@@ -16,9 +16,10 @@ const (
 	removalChars = 200
 )
 
-// trace keeps in the record that something which held the gate is gone.
-func (e *editor) trace(field, id, text string) {
-	e.Task.Removed = append(e.Task.Removed, schemas.Removal{Field: field, ID: id, Text: plain.Cut(text, removalChars), Revision: e.Task.Revision + 1})
+// trace keeps in the record that something which held the gate is gone. The remark is Cairn's own:
+// an entry may have been removed because it was private, so its text stays in history alone.
+func (e *editor) trace(field, id, remark string) {
+	e.Task.Removed = append(e.Task.Removed, schemas.Removal{Field: field, ID: id, Text: remark, Revision: e.Task.Revision + 1})
 }
 
 // trimTrace drops steps and paths first, so that a flood of them cannot push out a removed decision.
@@ -100,8 +101,12 @@ func (r *removal) goes(field string, entry removable) bool {
 		return false
 	}
 	r.used[name] = true
-	if entry.blocking {
-		r.trace(field, entry.id, entry.text)
+	switch {
+	case !entry.blocking:
+	case field == "writeTargets" || field == "readPaths" || field == "dependsOn": // These have no other id.
+		r.trace(field, entry.text, "")
+	default:
+		r.trace(field, entry.id, "")
 	}
 	return true
 }
@@ -132,6 +137,12 @@ func (r *removal) removeEntries() {
 		blocking := decision.Blocks() && (decision.Asked || decision.Source != "" || len(decision.Answers) > 0)
 		return r.goes("decisions", removable{decision.ID, cmp.Or(decision.Question, decision.Value), false, blocking})
 	})
+	for i, earlier := range t.Removed { // Earlier versions of Cairn kept the text of what was removed.
+		if name := r.wordings[schemas.Wording(earlier.Text)]; name != "" && earlier.Text != "" {
+			t.Removed[i].Text = ""
+			r.used[name] = true
+		}
+	}
 	t.Investigated = slices.DeleteFunc(t.Investigated, func(known schemas.Investigated) bool {
 		return r.goes("investigated", removable{known.GapID, known.Result, false, false})
 	})
@@ -153,7 +164,7 @@ func (e *editor) clearField(name string) bool {
 		t.Awaiting = ""
 	case "transferto", "transfer":
 		if t.Transfer != nil && t.Transfer.Status == schemas.TransferPending {
-			e.trace("transferTo", "", t.Transfer.To)
+			e.trace("transferTo", t.Transfer.To, "")
 		}
 		t.Transfer = nil
 		// A role that the project has dropped would block the task for good.
