@@ -45,7 +45,7 @@ type LostRecord struct {
 	Ref      Ref       `json:"record"`
 	Revision int       `json:"revision"`
 	At       time.Time `json:"at"`
-	How      string    `json:"how,omitempty" jsonschema:"enum=removed,enum=rewound"`
+	How      string    `json:"how,omitempty" jsonschema:"enum=removed,enum=rewound,enum=overwritten"`
 	Worktree string    `json:"worktree,omitempty" jsonschema_description:"The removed worktree that held it"`
 }
 
@@ -53,6 +53,8 @@ type LostRecord struct {
 const (
 	LostRemoved = "removed"
 	LostRewound = "rewound"
+	// LostOverwritten is work that git took away, of a record that has been saved again since.
+	LostOverwritten = "overwritten"
 )
 
 // Reason says in words how the work was lost.
@@ -62,6 +64,8 @@ func (l LostRecord) Reason() string {
 		return "its worktree " + strconv.Quote(l.Worktree) + " was removed"
 	case l.How == LostRewound:
 		return "git put the file back to a committed version"
+	case l.How == LostOverwritten:
+		return "git took it away before the record was saved again"
 	default:
 		return "the file is gone"
 	}

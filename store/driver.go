@@ -8,14 +8,30 @@ import (
 )
 
 const (
-	driverKey     = "merge.cairn.driver"
-	driverCommand = "cairn merge %O %A %B %P"
+	driverKey = "merge.cairn.driver"
+	// bareDriver is what earlier versions defined. Where git cannot find cairn, it leaves one side and no markers.
+	bareDriver = "cairn merge %O %A %B %P"
+	// Git runs a driver with sh on every system.
+	driverCommand = "if command -v cairn >/dev/null; then " + bareDriver +
+		"; else git merge-file --diff3 -L ours -L base -L theirs %A %O %B; echo 'cairn is not on the PATH of git: run cairn merge' >&2; exit 1; fi"
 )
 
 // DriverState says whether the repository's own config defines the merge driver for tasks.
 func (v *Repo) DriverState() managed.State {
 	out, _ := v.p.repo.Run("config", "--local", "--get", driverKey) // It fails when the key is not set.
-	return managed.Compare(strings.TrimSpace(string(out)), driverCommand, driverCommand)
+	return managed.Compare(strings.TrimSpace(string(out)), bareDriver, driverCommand)
+}
+
+// LacksDriver reports whether the driver is undefined, or as an earlier version defined it.
+func (v *Repo) LacksDriver() bool {
+	state := v.DriverState()
+	return state == managed.Absent || state == managed.Outdated
+}
+
+// HasOwnDriver reports whether the driver is as some version of Cairn defined it.
+func (v *Repo) HasOwnDriver() bool {
+	state := v.DriverState()
+	return state == managed.Current || state == managed.Outdated
 }
 
 // DefineDriver adds the driver to the repository's config.

@@ -44,7 +44,6 @@ func (p *Project) catchUpHistory() error {
 // A fault in history never fails the write, and a write that fails leaves no revision.
 func (p *Project) remember(before []byte, revision schemas.Revision, write func() error) (historyErr, err error) {
 	ref := revision.Ref
-	p.history.swept.Do(p.SweepLeftovers)
 	own := p.ownHistory()
 	behind := p.catchUpHistory()
 	written := own.Writing(ref)

@@ -56,18 +56,44 @@ func (v *History) Lost() ([]history.Lost, error) {
 	return lost, nil
 }
 
-// Recover puts lost work back, byte for byte. What it replaces stays in history.
-func (tx *Tx) Recover(lost history.Lost) error {
-	var content []byte
-	_, err := lost.From.Walk(lost.Ref, func(revision schemas.Revision) {
-		if revision.Number == lost.Revision {
-			content = revision.Content
+// keepLossReported runs before a record is saved. If git took its last revision away, the save must not end that report.
+func (tx *Tx) keepLossReported(ref schemas.Ref, present []byte) {
+	lost, err := tx.History.lossWatch().Overwriting(ref, present)
+	switch {
+	case err != nil:
+		tx.Notices = append(tx.Notices, fmt.Sprintf("Git may have taken earlier work on %s (%s). `cairn log %s` shows it.", ref.ID, disk.Cause(err), plain.ShellWord(ref.ID)))
+	case lost:
+		tx.Notices = append(tx.Notices, fmt.Sprintf("Git took away earlier, uncommitted work on %s. `cairn restore %s` brings it back; if the user meant to drop it, add --dismiss.", ref.ID, plain.ShellWord(ref.ID)))
+	}
+}
+
+// LostVersions gives lost work as Theirs. Ours is the present file, if that has work of its own, and Base what both grew from, if known.
+func (v *History) LostVersions(lost history.Lost) (sides record.Sides, err error) {
+	earlier := map[string]bool{}
+	_, err = lost.From.Walk(lost.Ref, func(revision schemas.Revision) {
+		switch {
+		case revision.Number < lost.Revision:
+			earlier[revision.Digest] = true
+		case revision.Number == lost.Revision:
+			sides.Theirs = revision.Content
+		case revision.Number == lost.Revision+1 && earlier[revision.Digest]:
+			sides.Base = revision.Content
 		}
 	})
-	if err != nil || content == nil {
-		return fmt.Errorf("history no longer gives revision %d of %s. Fix: run `cairn doctor`", lost.Revision, lost.Ref.ID)
+	if err != nil || sides.Theirs == nil {
+		return sides, fmt.Errorf("history no longer gives revision %d of %s. Fix: run `cairn doctor`", lost.Revision, lost.Ref.ID)
 	}
-	if err := tx.restore(lost.Ref, content); err != nil || lost.Worktree == "" {
+	present, err := v.s.Raw(lost.Ref)
+	if lost.Worktree == "" && !earlier[history.Digest(present)] {
+		sides.Ours = present
+	}
+	return sides, err
+}
+
+// Recover ends a loss by writing content, which holds the lost work. What it replaces stays in history.
+func (tx *Tx) Recover(lost history.Lost, content []byte) error {
+	err := tx.restore(lost.Ref, content)
+	if err != nil || lost.Worktree == "" && lost.How != schemas.LostOverwritten {
 		return err
 	}
 	return tx.Dismiss(lost)
@@ -79,7 +105,9 @@ func (tx *Tx) Dismiss(lost history.Lost) (err error) {
 	if lost.Worktree == "" {
 		accepted.Content, err = tx.Raw(lost.Ref)
 	}
-	if err == nil {
+	if lost.How == schemas.LostOverwritten {
+		err = lost.From.Settle(lost.Ref, lost.Revision)
+	} else if err == nil {
 		err = lost.From.Append([]schemas.Revision{accepted})
 	}
 	if err != nil {
@@ -92,6 +120,12 @@ func (tx *Tx) Dismiss(lost history.Lost) (err error) {
 // A task's own revision number goes on rising.
 func (tx *Tx) Revert(revision schemas.Revision) (changed bool, err error) {
 	ref := revision.Ref
+	tx.restoring = true
+	defer func() {
+		if err == nil {
+			err = tx.p.ownHistory().Settle(ref, revision.Number)
+		}
+	}()
 	present, err := tx.Raw(ref)
 	if err != nil || history.Digest(present) == revision.Digest {
 		return false, err
@@ -121,5 +155,6 @@ func (tx *Tx) restore(ref schemas.Ref, content []byte) error {
 			return problem
 		}
 	}
+	tx.restoring = true
 	return tx.Put(ref, content)
 }

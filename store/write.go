@@ -20,6 +20,9 @@ type Tx struct {
 	*Snapshot
 	// Notices say what went wrong without failing a save.
 	Notices []string
+
+	// restoring is set while a person's restore writes, which knows what it replaces.
+	restoring bool
 	// Author is who history says made the saves. It starts as the one of WithAuthor.
 	Author string
 }
@@ -39,6 +42,7 @@ func (p *Project) Write(ctx context.Context, change func(*Tx) error) error {
 		return writeFailed(schemas.Folder+"/local/write.lock", err)
 	}
 	defer unlock()
+	p.history.swept.Do(p.SweepLeftovers)
 	return change(&Tx{Snapshot: p.Snapshot(), Author: authorOf(ctx)})
 }
 
@@ -99,6 +103,9 @@ func (tx *Tx) save(ref schemas.Ref, encode func(previous []byte) ([]byte, error)
 	}
 
 	revision := schemas.Revision{Ref: ref, At: time.Now(), Source: schemas.SourceCairn, By: tx.Author, Git: tx.Git(), Content: after}
+	if !tx.restoring && after != nil {
+		tx.keepLossReported(ref, before)
+	}
 	historyErr, err := tx.p.remember(before, revision, func() error { return tx.p.replaceRecord(ref, after) })
 	if historyErr != nil && err == nil {
 		tx.Notices = append(tx.Notices, "Saved, but not yet in history ("+disk.Cause(historyErr)+"). History catches up at the next write that can reach it.")

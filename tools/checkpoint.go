@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/cairn/cairn/policy/gate"
@@ -85,10 +84,6 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	}
 	if before.ID == "" {
 		before.ID = tx.NewID(schemas.KindTask, in.Title)
-	} else if stored == nil {
-		if _, lost := task.Lost(tx.Facts(), before.ID); lost {
-			out.Notices = append(out.Notices, fmt.Sprintf("A lost task had this id. `cairn log %[1]s` shows it, and `cairn restore %[1]s --revision N` brings it back.", before.ID))
-		}
 	}
 
 	change, err := task.Apply(tx.Facts(), before, in.TaskFields)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/paths"
 )
@@ -112,7 +113,16 @@ func (f *File) Save() error {
 	if err := disk.MakeDir(folder); err != nil {
 		return err
 	}
-	if err := disk.Replace(f.path(), data, f.mode, folder); err != nil || !f.Exists {
+	// In .cairn/local, git never sees what a killed writer leaves. That folder may be absent, or on another file system.
+	local := filepath.Join(f.root, schemas.Folder, "local")
+	err = fs.ErrNotExist
+	if disk.IsDir(filepath.Dir(local)) && disk.IsDir(local) {
+		err = disk.Replace(f.path(), data, f.mode, local)
+	}
+	if err != nil {
+		err = disk.Replace(f.path(), data, f.mode, folder)
+	}
+	if err != nil || !f.Exists {
 		return err
 	}
 	return os.Chmod(f.path(), f.mode) // The umask may have taken bits from it.

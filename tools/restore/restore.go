@@ -9,6 +9,7 @@ import (
 	"github.com/cairn/cairn/policy/recovery"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/tools/merging"
 )
 
 // Run lists, restores or dismisses lost work, or puts records back to a revision. Names narrow the request.
@@ -62,7 +63,7 @@ func apply(tx *store.Tx, request schemas.RestoreRequest, result *schemas.Restore
 	if err != nil {
 		return err
 	}
-	act := tx.Recover
+	act := func(work store.Lost) error { return bringBack(tx, work) }
 	if request.Action == schemas.RestoreDismissed {
 		act = tx.Dismiss
 	}
@@ -86,4 +87,21 @@ func apply(tx *store.Tx, request schemas.RestoreRequest, result *schemas.Restore
 		}
 	}
 	return nil
+}
+
+// bringBack writes lost work byte for byte. If its task has gone on since, it merges the two, so that neither is lost.
+func bringBack(tx *store.Tx, work store.Lost) error {
+	sides, err := tx.History.LostVersions(work)
+	if err != nil {
+		return err
+	}
+	if work.Ref.Kind == schemas.KindTask && sides.Ours != nil {
+		merged, outcome := merging.Files(work.Ref.ID, sides)
+		if outcome.Merged {
+			tx.Notices = append(tx.Notices, outcome.String()+". It had changed since.")
+			return tx.Recover(work, merged)
+		}
+		tx.Notices = append(tx.Notices, outcome.String()+". The version that was replaced is in `cairn log`.")
+	}
+	return tx.Recover(work, sides.Theirs)
 }

@@ -49,7 +49,7 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 			return err
 		}
 		// A failure of any of these is in the report, and stops nothing else.
-		if tx.Repo.Exists() && tx.Repo.DriverState() == managed.Absent {
+		if tx.Repo.Exists() && tx.Repo.LacksDriver() {
 			_ = report.do(actionUpdate, gitConfig, kindMerge, tx.DefineDriver)
 		}
 		for _, item := range proposals {

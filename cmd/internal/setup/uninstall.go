@@ -26,7 +26,7 @@ func Uninstall(ctx context.Context, project *store.Project, options UninstallOpt
 		if err := p.apply(); err != nil {
 			return err
 		}
-		if tx.Repo.Exists() && tx.Repo.DriverState() == managed.Current {
+		if tx.Repo.Exists() && tx.Repo.HasOwnDriver() {
 			_ = report.do(actionUpdate, gitConfig, kindMerge, tx.RemoveDriver)
 		}
 		if len(report.Problems) > 0 {

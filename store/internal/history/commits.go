@@ -7,6 +7,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +25,10 @@ type commits struct {
 	sha256 bool
 	trees  map[string]map[string]string // by revision, then by path; "" is the index
 	blobs  map[string]introduction
-	err    error
+	// committedHere is when a commit made in this worktree last changed each file, by its name. It is known from reflogStart on.
+	committedHere map[string]int64
+	reflogStart   int64
+	err           error
 }
 
 // introduction is the newest commit that brought in a blob.
@@ -75,7 +80,11 @@ func (c *commits) hold(revision schemas.Revision, known []string) bool {
 		}
 	}
 	later := c.introduced(tip)
-	return later.commit != revision.Git.Commit && later.at >= revision.At.Unix() && !slices.Contains(known, tip)
+	if later.commit == revision.Git.Commit || later.at < revision.At.Unix() || slices.Contains(known, tip) {
+		return false
+	}
+	// A commit that only arrived here, as by a pull over an ignored file, cannot hold what was written here.
+	return c.committedHere[path.Base(revision.Ref.Kind.Path(revision.Ref.ID))] >= revision.At.Unix() || c.reflogStart > revision.At.Unix()
 }
 
 func (c *commits) blobAt(revision string, ref schemas.Ref) string {
@@ -106,9 +115,10 @@ func (c *commits) introduced(blob string) introduction {
 		return c.blobs[blob]
 	}
 	c.blobs = map[string]introduction{}
-	visited, _ := c.repo.Run("rev-list", "--walk-reflogs", "--max-count=300", "HEAD", "--") // It fails before the first commit.
+	c.committedHere = map[string]int64{}
+	visited, madeHere := c.readReflog()
 	args := append([]string{"log", "--format=%H %ct", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-color", "--full-history", "-m",
-		"--ignore-missing", "--branches", "--remotes", "--tags", "HEAD"}, strings.Fields(string(visited))...)
+		"--ignore-missing", "--branches", "--remotes", "--tags", "HEAD"}, visited...)
 	if git.IsCommitID(c.after) {
 		args = append(args, "^"+c.after)
 	}
@@ -120,9 +130,44 @@ func (c *commits) introduced(blob string) introduction {
 		case len(fields) == 2:
 			current.commit = fields[0]
 			current.at, _ = strconv.ParseInt(fields[1], 10, 64)
-		case len(fields) > 4 && c.blobs[fields[3]].commit == "":
-			c.blobs[fields[3]] = current
+		case len(fields) > 4:
+			if c.blobs[fields[3]].commit == "" {
+				c.blobs[fields[3]] = current
+			}
+			if madeHere[current.commit] {
+				name := fileName(line)
+				c.committedHere[name] = max(c.committedHere[name], current.at)
+			}
 		}
 	}
 	return c.blobs[blob]
+}
+
+// fileName is the last step of the path in a line of git's raw format, which quotes one that is not ASCII.
+func fileName(line string) string {
+	_, file, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+	if unquoted, err := strconv.Unquote(file); err == nil {
+		file = unquoted
+	}
+	return path.Base(file)
+}
+
+// readReflog gives where HEAD has lately been, and which of those commits were made in this worktree.
+func (c *commits) readReflog() (visited []string, madeHere map[string]bool) {
+	madeHere = map[string]bool{}
+	c.reflogStart = math.MaxInt64
+	reflog, _ := c.repo.Run("log", "--walk-reflogs", "--max-count=300", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--") // It fails before the first commit.
+	for line := range strings.Lines(string(reflog)) {
+		fields := strings.Fields(line)
+		if len(fields) < 2 {
+			continue
+		}
+		visited = append(visited, fields[0])
+		c.reflogStart, _ = strconv.ParseInt(strings.Trim(fields[1], "HEAD@{}"), 10, 64)
+		// Some editors commit with no word in the reflog, so only what is known to bring commits in counts as an arrival.
+		if len(fields) == 2 || !slices.Contains([]string{"pull", "merge", "checkout", "reset", "clone"}, strings.TrimSuffix(fields[2], ":")) && !strings.Contains(line, " (start): ") && !strings.Contains(line, " (finish): ") {
+			madeHere[fields[0]] = true
+		}
+	}
+	return visited, madeHere
 }

@@ -16,6 +16,8 @@ type Lost struct {
 
 // Summary names some of the lost work and counts it all. It searches only where something changed from outside.
 func (w Worktree) Summary() (named []schemas.LostRecord, count int, err error) {
+	named = w.overwritten()
+	count = len(named)
 	err = w.eachPlace(func(store Store, kind schemas.Kind) (int, error) {
 		known, err := w.summarise(store, kind)
 		named = append(named, known.Lost...)
@@ -27,6 +29,9 @@ func (w Worktree) Summary() (named []schemas.LostRecord, count int, err error) {
 
 // Lost searches all of history for uncommitted work that the files no longer hold.
 func (w Worktree) Lost() (all []Lost, err error) {
+	for _, record := range w.overwritten() {
+		all = append(all, Lost{LostRecord: record, From: w.Store})
+	}
 	err = w.eachPlace(func(store Store, kind schemas.Kind) (int, error) {
 		known, _ := w.markOf(store, kind)
 		known.Since = 0

@@ -88,7 +88,7 @@ func (s Store) Forget(ref schemas.Ref) error {
 	}
 	_ = os.Remove(s.path(ref) + damagedExt)
 	s.dropMark(ref.Kind)
-	return errors.Join(os.Remove(s.path(ref)), disk.SyncDir(s.kindDir(ref.Kind)))
+	return errors.Join(s.Settle(ref, 0), os.Remove(s.path(ref)), disk.SyncDir(s.kindDir(ref.Kind)))
 }
 
 func (s Store) open(ref schemas.Ref, flag int) (*os.File, error) {
