@@ -53,6 +53,8 @@ type Case struct {
 	Target string
 	Check
 	Capabilities []string
+	// Paths are those of the check's item.
+	Paths []string
 	// Open marks a command that runs in its caller's environment. It never proves a check.
 	Open bool
 }
@@ -70,9 +72,10 @@ func (c Case) Definition() string {
 }
 
 // Declared reports whether the case says what it reads, which reuse rests on.
-func (c Case) Declared() bool {
-	return slices.ContainsFunc(c.Inputs, func(glob string) bool { return !strings.HasPrefix(glob, "!") })
-}
+func (c Case) Declared() bool { return Selection{Include: c.Inputs}.Declared() }
+
+// Excluded are the globs of the files that the case is not bound to as it starts.
+func (c Case) Excluded() []string { return c.InputFiles().Excluded() }
 
 // InputFiles selects what the case reads. What it writes is no input; a script of the project that it starts is one.
 func (c Case) InputFiles() Selection {
@@ -108,12 +111,43 @@ type Selection struct {
 	IfPresent []string `json:"ifPresent,omitempty"`
 }
 
+// Excluded gives the globs that exclude, in either spelling.
+func (s Selection) Excluded() []string {
+	excluded := slices.Clone(s.Exclude)
+	for _, given := range s.Include {
+		if glob, negated := strings.CutPrefix(given, "!"); negated {
+			excluded = append(excluded, glob)
+		}
+	}
+	return excluded
+}
+
+// Declared reports whether the selection says what to include.
+func (s Selection) Declared() bool {
+	return slices.ContainsFunc(s.Include, func(glob string) bool { return !strings.HasPrefix(glob, "!") })
+}
+
+// Implied names files that a command reads though its inputs may not say so. Any of them may be missing.
+type Implied struct {
+	Globs []string
+	// Files are paths from the project's root, or absolute ones. They count anywhere in the worktree.
+	Files []string
+	// Names are globs for files in the Folders, and in those above them up to the top of the worktree.
+	Names, Folders []string
+	Exclude        []string
+}
+
 // Selected is the present state of a selection's files.
 type Selected struct {
 	Digest string
 	Files  int
 	// Since names the files that differ from an earlier state, as far as that one is still known.
 	Since func(digest string) Changes
+	// Differing is Since for the files that count. If the earlier state is not known, each present file differs.
+	Differing func(digest string, counts func(path string) bool) Changes
+	Has       func(path string) bool
+	// Without gives the digest of all but some of the files, or "" if none is left.
+	Without func(paths []string) string
 }
 
 // Changes names the first few files that differ, and counts the rest with those whose names may not be shown.
@@ -121,6 +155,9 @@ type Changes struct {
 	Changed     []string `json:"changed,omitempty"`
 	MoreChanged int      `json:"moreChanged,omitempty"`
 }
+
+// Any reports whether a file differs.
+func (c Changes) Any() bool { return len(c.Changed)+c.MoreChanged > 0 }
 
 // Proof is an observation that a completed task keeps.
 type Proof struct {

@@ -19,13 +19,18 @@ type Observation struct {
 	At         time.Time `json:"at"`
 	DurationMs int64     `json:"durationMs"`
 	// Output is the end of what it printed. Only `cairn run` keeps Stderr apart.
-	Output       string `json:"output,omitempty"`
-	Stderr       string `json:"stderr,omitempty"`
-	DroppedBytes int64  `json:"droppedBytes,omitempty"`
-	Result       string `json:"result,omitempty" jsonschema_description:"The JSON that it printed for its dependents"`
-	Outputs      string `json:"outputsDigest,omitempty"`
-	Evidence     string `json:"evidenceDigest,omitempty"`
-	// Disturbed names inputs that were written during the run. Such a run says nothing about any one state of the files.
+	Output       string   `json:"output,omitempty"`
+	Stderr       string   `json:"stderr,omitempty"`
+	DroppedBytes int64    `json:"droppedBytes,omitempty"`
+	Result       string   `json:"result,omitempty" jsonschema_description:"The JSON that it printed for its dependents"`
+	Outputs      string   `json:"outputsDigest,omitempty"`
+	Evidence     string   `json:"evidenceDigest,omitempty"`
+	Implied      string   `json:"impliedDigest,omitempty" jsonschema_description:"Of the files that it reads besides its inputs, without those written"`
+	Ignored      string   `json:"ignoredDigest,omitempty" jsonschema_description:"Of the active tasks' files that git ignores"`
+	Written      []string `json:"written,omitempty" jsonschema_description:"Those of either kind that the command itself makes"`
+	// Variables has a few bits of each value in the key of `cairn run`: enough to name one that changed, too few to guess it.
+	Variables map[string]string `json:"variables,omitempty"`
+	// Disturbed names inputs that were written during the run. Such a pass proves nothing; such a failure still holds.
 	Disturbed []string `json:"disturbed,omitempty"`
 	Origin    string   `json:"origin,omitempty" jsonschema_description:"Set when it was not made in this worktree"`
 	Open      bool     `json:"open,omitempty" jsonschema_description:"It is of a command given to cairn run, and proves no check"`
@@ -78,7 +83,7 @@ type Runtime struct {
 
 // ReplayKey is the same on any machine that would repeat exactly this run.
 func (o Observation) ReplayKey() string {
-	return ShortDigest(32, o.Key(), o.Runtime.Platform, o.Runtime.Executable, o.Runtime.Environment)
+	return ShortDigest(32, o.Key()+o.Implied, o.Runtime.Platform, o.Runtime.Executable, o.Runtime.Environment)
 }
 
 // Same reports whether two observations are copies of one run.

@@ -11,11 +11,13 @@ type RunResult struct {
 
 // CheckSummary is the result of `cairn check`.
 type CheckSummary struct {
-	Passed   bool        `json:"passed"`
-	Results  []RunResult `json:"results"`
-	Withheld []string    `json:"withheld,omitempty"`
-	Proposed []string    `json:"proposed,omitempty"`
-	Deadends []Entry     `json:"deadends,omitempty"`
+	Passed  bool        `json:"passed"`
+	Results []RunResult `json:"results"`
+	// Unproven says of each case that met its expectation why the finishing gate still does not take it.
+	Unproven []string `json:"unproven,omitempty"`
+	Withheld []string `json:"withheld,omitempty"`
+	Proposed []string `json:"proposed,omitempty"`
+	Deadends []Entry  `json:"deadends,omitempty"`
 }
 
 // ImportedObservations is the result of `cairn check --import`.

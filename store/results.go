@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cairn/cairn/schemas"
@@ -49,14 +50,77 @@ func (v *Checks) Results() *Results {
 	})}
 }
 
-// Scan gives the present state of the selected files.
+// Scan gives the present state of the selected files. A selection that declares none takes in the whole worktree.
 func (r *Results) Scan(selection schemas.Selection) (*files.Manifest, error) {
-	subject := schemas.Digest(selection)
-	manifest, err := files.Scan(r.p.repo, selection, func() *files.Manifest { return r.Own.Stamps(subject) })
+	repo := r.p.repo
+	inside, err := r.withStamps(schemas.Digest(selection), func(earlier func() *files.Manifest) (*files.Manifest, error) {
+		return files.Scan(repo, selection, earlier)
+	})
+	if err != nil || selection.Declared() || !repo.Exists() || repo.Prefix() == "" {
+		return inside, err
+	}
+	outside, err := r.withStamps("outside "+schemas.Digest(selection), func(earlier func() *files.Manifest) (*files.Manifest, error) {
+		return files.ScanOutside(repo, selection.Excluded(), earlier)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return files.FromProject(repo, inside, outside), nil
+}
+
+// ScanImplied gives the present state of the implied files that git does not ignore, and that are no inputs.
+func (r *Results) ScanImplied(implied schemas.Implied, isInput func(string) bool) (*files.Manifest, error) {
+	subject := "implied " + strings.Join(slices.Concat(implied.Globs, implied.Files, implied.Exclude), "\x00")
+	found, err := r.withStamps(subject, func(earlier func() *files.Manifest) (*files.Manifest, error) {
+		return files.ScanImplied(r.p.repo, implied, isInput, earlier)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return files.FromProject(r.p.repo, &files.Manifest{}, found), nil
+}
+
+// ScanBeside gives the present state of the files that a selection includes, and that are no inputs.
+func (r *Results) ScanBeside(selection schemas.Selection, isInput func(string) bool) (*files.Manifest, error) {
+	return r.withStamps("beside "+schemas.Digest(selection), func(earlier func() *files.Manifest) (*files.Manifest, error) {
+		return files.ScanBeside(r.p.repo, selection, isInput, earlier)
+	})
+}
+
+// withStamps hands a scan the last one of its subject, and keeps what it learns for the next.
+func (r *Results) withStamps(subject string, scan func(earlier func() *files.Manifest) (*files.Manifest, error)) (*files.Manifest, error) {
+	manifest, err := scan(func() *files.Manifest { return r.Own.Stamps(subject) })
 	if err == nil {
 		r.Own.KeepStamps(subject, manifest)
 	}
 	return manifest, err
+}
+
+// Selected is a manifest as policy reads it.
+func (r *Results) Selected(now *files.Manifest, selection schemas.Selection) schemas.Selected {
+	return schemas.Selected{
+		Digest: now.Digest, Files: len(now.Files), Has: now.Has,
+		Since:   func(digest string) schemas.Changes { return r.Since(digest, now, selection) },
+		Without: func(paths []string) string { return now.Without(paths).DigestIfAny() },
+		Differing: func(digest string, counts func(string) bool) schemas.Changes {
+			if digest == now.DigestIfAny() {
+				return schemas.Changes{}
+			}
+			changed := files.Changed(r.filesOf(digest), now)
+			return r.Showable(slices.DeleteFunc(changed, func(name string) bool { return !counts(name) }), selection)
+		},
+	}
+}
+
+// filesOf gives the files behind a digest, or none if no worktree knows them.
+func (r *Results) filesOf(digest string) *files.Manifest {
+	known := r.Own.Files(digest)
+	for _, sibling := range r.siblings() {
+		if known == nil {
+			known = sibling.Files(digest)
+		}
+	}
+	return cmp.Or(known, &files.Manifest{})
 }
 
 // Program gives the digest of an executable, wherever it is installed.
@@ -91,6 +155,12 @@ func (r *Results) Showable(names []string, selection schemas.Selection) schemas.
 		}
 	}
 	return schemas.Changes{Changed: shown, MoreChanged: len(names) - len(shown)}
+}
+
+// MayShow keeps the names that may enter context.
+func (r *Results) MayShow(names []string) []string {
+	view := r.p.Snapshot()
+	return slices.DeleteFunc(names, func(name string) bool { return view.Files.excluded(name, false) != "" })
 }
 
 // Nearby gives the runs that this machine's worktrees made on a basis, oldest first.
@@ -178,16 +248,38 @@ func (v *Checks) Select(selection schemas.Selection) (schemas.Selected, error) {
 	if err != nil {
 		return schemas.Selected{}, err
 	}
-	since := func(digest string) schemas.Changes { return cache.Since(digest, manifest, selection) }
-	return schemas.Selected{Digest: manifest.Digest, Files: len(manifest.Files), Since: since}, nil
+	return cache.Selected(manifest, selection), nil
 }
 
-// Observations gives the runs on exactly this basis, oldest first. The team is asked only if this machine has none.
-func (v *Checks) Observations(basis schemas.Basis) ([]schemas.Observation, error) {
+// SelectImplied is Select for the implied files that git does not ignore, and that are no inputs.
+func (v *Checks) SelectImplied(implied schemas.Implied, inputs schemas.Selected) (schemas.Selected, error) {
 	cache := v.Results()
+	manifest, err := cache.ScanImplied(implied, inputs.Has)
+	if err != nil {
+		return schemas.Selected{}, err
+	}
+	return cache.Selected(manifest, schemas.Selection{}), nil
+}
+
+// SelectBeside is Select for the files that a selection includes, and that are no inputs. A glob may find none.
+func (v *Checks) SelectBeside(selection schemas.Selection, inputs schemas.Selected) (schemas.Selected, error) {
+	cache := v.Results()
+	manifest, err := cache.ScanBeside(selection, inputs.Has)
+	if err != nil {
+		return schemas.Selected{}, err
+	}
+	return cache.Selected(manifest, schemas.Selection{}), nil
+}
+
+// Observations gives the runs on exactly this basis that hold, oldest first. The team is asked only if this machine has none.
+func (v *Checks) Observations(basis schemas.Basis, holds func(schemas.Observation) bool) ([]schemas.Observation, error) {
+	cache := v.Results()
+	lapsed := func(o schemas.Observation) bool { return !holds(o) }
 	observations, err := cache.Nearby(basis)
+	observations = slices.DeleteFunc(observations, lapsed)
 	if err == nil && len(observations) == 0 {
 		observations, _ = cache.Team.Observations(context.Background(), basis, v.Platform()) // Local work goes on without it.
+		observations = slices.DeleteFunc(observations, lapsed)
 	}
 	return observations, err
 }

@@ -54,7 +54,9 @@ func Checks(r Reader, plan *matrix.Plan, t *schemas.Task) matrix.Choice {
 }
 
 func (v *Verdict) checks(plan *matrix.Plan) matrix.Choice {
-	return plan.ForChanges(contract.Select(v.r, v.written, nil).Checks(), scope.Places(v.r, v.written), v.r.Settings())
+	choice := plan.ForChanges(contract.Select(v.r, v.written, nil).Checks(), scope.Places(v.r, v.written), v.r.Settings())
+	choice.Task = v.Task
+	return choice
 }
 
 func finishing(v *Verdict) {
@@ -69,7 +71,7 @@ func finishing(v *Verdict) {
 	judge := matrix.NewJudge(v.r)
 	proof := judge.Finish(v.checks(judge.Plan))
 	for _, unproven := range proof.Unproven {
-		v.hold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, "run `"+unproven.Command+"`", unproven.Case)
+		v.hold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, unproven.Fix, unproven.Case)
 	}
 	v.Verification.Proof, v.Verification.Unverified = proof.Proof, proof.Applied == 0
 	if v.Verification.Unverified {

@@ -13,6 +13,8 @@ type Choice struct {
 	Withheld []string
 	// Proposed are the checks that wait for their first approval.
 	Proposed []string
+	// Task is the one that must pass them to finish, if the question is about one.
+	Task *schemas.Task
 }
 
 // Everything chooses every case.

@@ -39,7 +39,11 @@ func Fault(check schemas.Check) string {
 	}
 	variables := slices.AppendSeq(slices.Clone(check.PassEnv), maps.Keys(check.Env))
 	platforms := slices.Clone(check.Platforms)
-	for _, target := range check.Targets {
+	for i, target := range check.Targets {
+		// They would be one case, and the pass of one would stand for the other.
+		if slices.ContainsFunc(check.Targets[:i], func(other schemas.Target) bool { return other.Name == target.Name }) {
+			return fmt.Sprintf("two targets have the name %q", target.Name)
+		}
 		if strings.Contains(target.Name, "@") {
 			return fmt.Sprintf("target name %q holds @", target.Name)
 		}

@@ -12,7 +12,7 @@ import (
 func (j *Judge) Exportable(nodes []*Node) []schemas.Observation {
 	observations := []schemas.Observation{}
 	for _, node := range Schedule(nodes) {
-		if latest := j.Assess(node).Latest; latest != nil && latest.Outcome != schemas.Unavailable {
+		if latest := j.Assess(node).Latest; latest != nil && latest.Outcome != schemas.Unavailable && len(latest.Disturbed) == 0 {
 			observation := *latest
 			observation.Runtime.Search, observation.Origin = "", ""
 			observations = append(observations, observation)
@@ -38,7 +38,7 @@ func (j *Judge) Accepts(node *Node, o schemas.Observation) error {
 		return errors.New("it is of another definition of the check")
 	case o.Inputs != here.Basis.Inputs && !here.Declared():
 		return errors.New("it was made on other files than the present ones; the imported file counts too, unless git ignores it or it is outside the project")
-	case o.Inputs != here.Basis.Inputs:
+	case o.Inputs != here.Basis.Inputs, !here.holds(o):
 		return errors.New("it was made on other files than the present ones")
 	case o.Providers != here.Basis.Providers:
 		return errors.New("it was made with other results of its providers")

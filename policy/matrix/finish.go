@@ -1,10 +1,13 @@
 package matrix
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // The coverage policies.
@@ -25,14 +28,15 @@ type Findings struct {
 
 // Unproven is a case that holds the gate. Detail names the case.
 type Unproven struct {
-	Case    string
-	Code    string
-	Detail  string
-	Command string
+	Case   string
+	Code   string
+	Detail string
+	Fix    string
 }
 
 // Finish judges the cases that a task must pass.
 func (j *Judge) Finish(choice Choice) Findings {
+	j.judgeFor(choice.Task)
 	strict := j.reader.Settings().Coverage == StrictCoverage
 	findings := Findings{Applied: len(choice.Nodes)}
 	for _, node := range choice.Nodes {
@@ -54,17 +58,51 @@ func Asked(node *Node, strict bool) bool {
 func gapOf(s *Assessment, strict bool) *Unproven {
 	code := s.State
 	detail := s.Detail
-	command := RunCommand(s.Name)
+	fix := fixOf(s)
 	switch {
 	case s.State == OtherMachine:
-		code, command = NeverRun, "cairn check --import FILE"
+		code, fix = NeverRun, "run `cairn check --import FILE`"
 		detail += ", and strict coverage needs an observation from there"
 	case s.State == Proven && strict && s.Flaky:
 		code, detail = Flaky, "it both passed and failed on the present files, which strict coverage does not accept"
+		fix = fmt.Sprintf("mend the cause and run it again; if that changed none of its files, run `cairn cache clear -- %s`, then `%s`",
+			plain.ShellWord(s.Name), strings.Replace(RunCommand(s.Name), "check", "check --force", 1))
 	case s.State == Proven:
 		return nil
 	}
-	return &Unproven{Case: s.Name, Code: code, Detail: "check " + s.Name + ": " + detail, Command: command}
+	return &Unproven{Case: s.Name, Code: code, Detail: "check " + s.Name + ": " + detail, Fix: fix}
+}
+
+// fixOf says what proves a case. One that cannot run as it is written is not mended by running it.
+func fixOf(s *Assessment) string {
+	run := "run `" + RunCommand(s.Name) + "`"
+	cause := s
+	for cause.awaited != nil {
+		cause = cause.awaited
+	}
+	mend := fmt.Sprintf("mend %s, ask the owner to review it with `cairn approve`, then ", schemas.KindRule.Path(cause.ID))
+	switch {
+	case cause.State == Invalid && cause.ProviderFix != "":
+		return "for its provider, " + cause.ProviderFix + "; or else " + mend + run
+	case cause.State == Invalid:
+		return mend + run
+	case cause.State == Unavailable && cause.Basis.Case == "":
+		return "put right the files that it names, or else " + mend + run
+	case cause.State == Unmet:
+		return "mend the failure, then " + run
+	}
+	return run
+}
+
+// Untaken says, of the cases that have just met their expectation, why the gate still does not take some.
+func (j *Judge) Untaken(choice Choice, results []schemas.RunResult) (details []string) {
+	choice.Nodes = slices.DeleteFunc(slices.Clone(choice.Nodes), func(node *Node) bool {
+		return !slices.ContainsFunc(results, func(result schemas.RunResult) bool { return result.Case == node.Name && result.Met })
+	})
+	for _, unproven := range j.Finish(choice).Unproven {
+		details = append(details, unproven.Detail)
+	}
+	return details
 }
 
 func proofOf(s *Assessment, platform string) schemas.Proof {

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 )
@@ -18,8 +20,12 @@ type Reader interface {
 	Platform() string
 	// Select checks the selected files against the disk.
 	Select(schemas.Selection) (schemas.Selected, error)
-	// Observations gives the runs on exactly this basis, oldest first. An error means that some may be lost.
-	Observations(schemas.Basis) ([]schemas.Observation, error)
+	// SelectImplied and SelectBeside leave out the files that are among the inputs.
+	SelectImplied(implied schemas.Implied, inputs schemas.Selected) (schemas.Selected, error)
+	SelectBeside(selection schemas.Selection, inputs schemas.Selected) (schemas.Selected, error)
+	ActiveTasks() []*schemas.Task
+	// Observations gives the runs on exactly this basis that hold, oldest first. An error means that some may be lost.
+	Observations(basis schemas.Basis, holds func(schemas.Observation) bool) ([]schemas.Observation, error)
 	// Runs gives a case's recent runs on any basis, oldest first, without their output.
 	Runs(name string) []schemas.Observation
 	// CasesRun names every case that has runs.
@@ -54,7 +60,7 @@ type Assessment struct {
 	Basis  schemas.Basis // empty when the files or a provider could not be settled
 	schemas.Changes
 	Provided map[string]schemas.Provided
-	// Latest is the latest observation on the present files, if any.
+	// Latest is the observation that speaks for the present files, if any.
 	Latest *schemas.Observation
 	Flaky  bool
 	// Err is why observations could not be read.
@@ -62,6 +68,9 @@ type Assessment struct {
 
 	// unknown means that what the case would hand to its dependents is not known until something runs.
 	unknown bool
+	implied schemas.Selected
+	// awaited is the provider that keeps a waiting case from running.
+	awaited *Assessment
 }
 
 // Judge judges cases, each once.
@@ -70,11 +79,23 @@ type Judge struct {
 	reader      Reader
 	assessments map[*Node]*Assessment
 	selected    map[string]schemas.Selected
+	task        *schemas.Task
 }
 
 // NewJudge starts from the reader's contract.
 func NewJudge(reader Reader) *Judge {
-	return &Judge{NewPlan(reader.Contract(), reader.Platform()), reader, map[*Node]*Assessment{}, map[string]schemas.Selected{}}
+	return &Judge{
+		Plan: NewPlan(reader.Contract(), reader.Platform()), reader: reader,
+		assessments: map[*Node]*Assessment{}, selected: map[string]schemas.Selected{},
+	}
+}
+
+// judgeFor makes the judgements that follow those of a task's gate, or of none.
+func (j *Judge) judgeFor(t *schemas.Task) {
+	if t != j.task {
+		j.task = t
+		clear(j.assessments)
+	}
 }
 
 // Assess says where a case stands.
@@ -113,6 +134,7 @@ func (j *Judge) judge(s *Assessment) (state, detail string) {
 		}
 		if s.unknown || edge.Needed && !result.Met {
 			s.Changes = provider.Changes
+			s.awaited = provider
 			return Waiting, fmt.Sprintf("it needs %s: %s", provider.Name, provider.Detail)
 		}
 		s.Provided[provider.Name] = result
@@ -122,8 +144,12 @@ func (j *Judge) judge(s *Assessment) (state, detail string) {
 	if err != nil {
 		return Unavailable, err.Error()
 	}
+	s.implied, err = j.reader.SelectImplied(Implied(s.Case), files)
+	if err != nil {
+		return Unavailable, err.Error()
+	}
 	s.Basis = schemas.Basis{Case: s.Name, Definition: s.Definition(), Inputs: files.Digest, Providers: schemas.ProvidersDigest(s.Provided)}
-	observations, err := j.reader.Observations(s.Basis)
+	observations, err := j.reader.Observations(s.Basis, s.holds)
 	s.Err = err
 	s.unknown = err != nil || len(observations) == 0
 	if err != nil {
@@ -133,9 +159,18 @@ func (j *Judge) judge(s *Assessment) (state, detail string) {
 		return j.explainAbsence(s, files)
 	}
 
+	observations = ownLast(observations)
 	s.Latest = &observations[len(observations)-1]
-	s.Flaky = bothOutcomes(observations)
+	s.Flaky = flaky(observations)
+	s.Changes, err = j.ignoredChanges(s, files)
 	switch {
+	case err != nil:
+		s.Latest, s.unknown = nil, true
+		return Unavailable, err.Error()
+	case s.Changes.Any():
+		outcome := s.Latest.Outcome
+		s.Latest, s.unknown = nil, true
+		return Stale, fmt.Sprintf("%s, which the task writes and git ignores, may have changed since it last ran (%s)", ChangedFiles(s.Changes), outcome)
 	case s.Latest.Met && !j.outputsStand(s):
 		s.Latest, s.unknown = nil, true
 		return Stale, outputsMoved
@@ -146,6 +181,65 @@ func (j *Judge) judge(s *Assessment) (state, detail string) {
 	default:
 		return Unmet, "it failed on the present files: " + s.Latest.Detail + From(s.Latest.Origin)
 	}
+}
+
+// holds reports whether a run on the same basis was also on the present implied files.
+func (s *Assessment) holds(o schemas.Observation) bool {
+	return o.Implied == s.implied.Without(o.Written)
+}
+
+// ownLast orders runs by their rank: this worktree's own outrank any other's, and then the later the earlier.
+// Another worktree may differ in what no key covers, such as ignored files.
+func ownLast(runs []schemas.Observation) []schemas.Observation {
+	others := slices.DeleteFunc(slices.Clone(runs), madeHere)
+	return append(others, ownOf(runs)...)
+}
+
+func madeHere(o schemas.Observation) bool { return o.Origin == "" }
+
+func ownOf(runs []schemas.Observation) []schemas.Observation {
+	return slices.DeleteFunc(slices.Clone(runs), func(o schemas.Observation) bool { return !madeHere(o) })
+}
+
+// flaky goes by the ranked runs that are like the last: this worktree's own if it has any, and on the same ignored files.
+func flaky(runs []schemas.Observation) bool {
+	latest := runs[len(runs)-1]
+	return bothOutcomes(slices.DeleteFunc(slices.Clone(runs), func(o schemas.Observation) bool {
+		return madeHere(o) != madeHere(latest) || o.Ignored != latest.Ignored
+	}))
+}
+
+// ignoredChanges names the task's own files that git ignores, and that are not as the latest run left them.
+func (j *Judge) ignoredChanges(s *Assessment, inputs schemas.Selected) (schemas.Changes, error) {
+	if j.task == nil || s.Declared() {
+		return schemas.Changes{}, nil
+	}
+	own := j.task.WritePaths()
+	if len(own) == 0 {
+		return schemas.Changes{}, nil
+	}
+	// A run covers the files of all active tasks, so the same are selected here.
+	now, err := j.reader.SelectBeside(TaskFiles(s.Case, append(slices.Clone(j.reader.ActiveTasks()), j.task)), inputs)
+	if err != nil {
+		return schemas.Changes{}, err
+	}
+	written := sync.OnceValue(j.writtenByChecks)
+	return now.Differing(s.Latest.Ignored, func(file string) bool {
+		return slices.Contains(own, file) || scope.Applies(own, []string{file}) && !written()[file]
+	}), nil
+}
+
+// writtenByChecks gives the files that any check makes. If they counted, two checks could keep each other stale.
+func (j *Judge) writtenByChecks() map[string]bool {
+	written := map[string]bool{}
+	for _, name := range j.reader.CasesRun() {
+		for _, run := range j.reader.Runs(name) {
+			for _, file := range run.Written {
+				written[file] = true
+			}
+		}
+	}
+	return written
 }
 
 const outputsMoved = "its declared outputs are missing or changed"
@@ -181,10 +275,19 @@ func (j *Judge) explainAbsence(s *Assessment, files schemas.Selected) (state, de
 	if len(last.Disturbed) > 0 {
 		return Stale, "its last run proves nothing: " + Disturbance(last)
 	}
-	if last.Definition == s.Basis.Definition {
-		s.Changes = files.Since(last.Inputs)
-	}
+	s.Changes = ChangesSince(last, s.Basis, files, s.implied)
 	return Stale, fmt.Sprintf("%s since it last ran (%s)", Difference(last.Basis, s.Basis, s.Changes), last.Outcome)
+}
+
+// ChangesSince names the inputs that differ from those of a run or, if none does, the implied files.
+func ChangesSince(run schemas.Observation, now schemas.Basis, inputs, implied schemas.Selected) schemas.Changes {
+	switch {
+	case run.Definition != now.Definition:
+		return schemas.Changes{}
+	case run.Inputs != now.Inputs:
+		return inputs.Since(run.Inputs)
+	}
+	return implied.Differing(run.Implied, func(file string) bool { return !slices.Contains(run.Written, file) })
 }
 
 // Difference says what parts an earlier basis from the present one.
@@ -192,7 +295,7 @@ func Difference(was, is schemas.Basis, changes schemas.Changes) string {
 	switch {
 	case was.Definition != is.Definition:
 		return "its definition changed"
-	case was.Inputs != is.Inputs:
+	case was.Inputs != is.Inputs || changes.Any():
 		return ChangedFiles(changes) + " changed"
 	case was.Providers != is.Providers:
 		return "a provider's result changed"
@@ -227,7 +330,7 @@ func Disturbance(run schemas.Observation) string {
 
 func bothOutcomes(observations []schemas.Observation) bool {
 	has := func(outcome string) bool {
-		return slices.ContainsFunc(observations, func(o schemas.Observation) bool { return o.Outcome == outcome })
+		return slices.ContainsFunc(observations, func(o schemas.Observation) bool { return o.Outcome == outcome && len(o.Disturbed) == 0 })
 	}
 	return has(schemas.Passed) && has(schemas.Failed)
 }

@@ -45,10 +45,10 @@ func Conclude(o *schemas.Observation, c schemas.Case, fragmentFound bool) {
 	}
 }
 
-// Tally counts how the cases of one `cairn check` ended. Replayed and Disturbed are among those that are Met.
+// Tally counts how the cases of one `cairn check` ended. Replayed are among those that are Met.
 type Tally struct {
-	Met, Replayed, Disturbed, NotApplicable, Withheld int
-	Unmet                                             []string
+	Met, Replayed, NotApplicable, Withheld int
+	Unmet                                  []string
 }
 
 // Count tallies the results of a choice.
@@ -64,8 +64,6 @@ func Count(results []schemas.RunResult, withheld int) Tally {
 			continue
 		case result.Replayed:
 			tally.Replayed++
-		case len(result.Disturbed) > 0:
-			tally.Disturbed++
 		}
 		tally.Met++
 	}

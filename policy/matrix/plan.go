@@ -19,6 +19,8 @@ type Node struct {
 	Providers []Edge
 	// Fault says why the case cannot run as it is written.
 	Fault string
+	// ProviderFix mends a Fault that lies with a provider.
+	ProviderFix string
 	// Elsewhere marks a case that is for other platforms.
 	Elsewhere bool
 
@@ -152,17 +154,19 @@ func (p *Plan) expand(item *schemas.Item) []*Node {
 		targets = []schemas.Target{{}}
 	}
 	fault := Fault(item.Check)
-	nodes := make([]*Node, len(targets))
+	var nodes []*Node
 	for i, target := range targets {
 		c := caseOf(item, target)
-		nodes[i] = &Node{Case: c, Fault: fault, Elsewhere: !runsOn(c.Platforms, p.platform), place: i}
+		if !slices.Contains(Names(nodes), c.Name) { // A name that comes twice is a fault, to be told once.
+			nodes = append(nodes, &Node{Case: c, Fault: fault, Elsewhere: !runsOn(c.Platforms, p.platform), place: i})
+		}
 	}
 	p.expanded[item.ID] = nodes
 	return nodes
 }
 
 func caseOf(item *schemas.Item, target schemas.Target) schemas.Case {
-	c := schemas.Case{Name: item.ID, ID: item.ID, Target: target.Name, Check: item.Check, Capabilities: target.Capabilities}
+	c := schemas.Case{Name: item.ID, ID: item.ID, Target: target.Name, Check: item.Check, Capabilities: target.Capabilities, Paths: item.Paths}
 	if target.Name != "" {
 		c.Name += "@" + target.Name
 	}
@@ -185,6 +189,7 @@ func (p *Plan) link(node *Node) {
 		providers, bad := p.find(name)
 		if bad != nil {
 			node.Fault = "it needs a provider, but " + bad.Cause
+			node.ProviderFix = bad.Fix
 		}
 		for _, provider := range closest(providers, node.Target) {
 			if provider.onPath {

@@ -15,6 +15,7 @@ func Report(r Reader) schemas.Matrix {
 
 // Report judges some cases and their providers.
 func (j *Judge) Report(choice Choice) schemas.Matrix {
+	j.judgeFor(choice.Task)
 	report := schemas.Matrix{
 		Coverage: cmp.Or(j.reader.Settings().Coverage, DefaultCoverage), NotCompared: NotCompared,
 		Cases: []schemas.MatrixCase{}, Schedule: []schemas.Batch{}, Unapproved: Unapproved(j.contract), Withheld: choice.Withheld,
@@ -131,10 +132,11 @@ func addTrend(history *schemas.MatrixHistory, s *Assessment, runs []schemas.Obse
 	}
 
 	flaky := s.Flaky
-	byBasis := map[schemas.Basis][]schemas.Observation{}
+	byFiles := map[string][]schemas.Observation{}
 	for _, run := range runs {
-		byBasis[run.Basis] = append(byBasis[run.Basis], run)
-		flaky = flaky || bothOutcomes(byBasis[run.Basis])
+		key := run.Key() + run.Implied + run.Ignored
+		byFiles[key] = append(byFiles[key], run)
+		flaky = flaky || bothOutcomes(byFiles[key])
 	}
 	if flaky {
 		history.Flaky = append(history.Flaky, s.Name)

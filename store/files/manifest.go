@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,6 +74,28 @@ func digestOf(files []File, fields func([]byte, *File) []byte) string {
 	return hex.EncodeToString(hash.Sum(nil)[:digestSize])
 }
 
+// Has reports whether a file is in the manifest.
+func (m *Manifest) Has(path string) bool {
+	_, found := slices.BinarySearchFunc(m.Files, File{Path: path}, byPath)
+	return found
+}
+
+// Without gives the manifest of all but some of the files.
+func (m *Manifest) Without(paths []string) *Manifest {
+	if len(paths) == 0 {
+		return m
+	}
+	return newManifest(slices.DeleteFunc(slices.Clone(m.Files), func(file File) bool { return slices.Contains(paths, file.Path) }))
+}
+
+// DigestIfAny is the digest, or "" if there are no files.
+func (m *Manifest) DigestIfAny() string {
+	if len(m.Files) == 0 {
+		return ""
+	}
+	return m.Digest
+}
+
 // Untouched is a digest that also moves when a file is written and then put back as it was.
 func (m *Manifest) Untouched() string { return digestOf(m.Files, appendState) }
 
@@ -132,6 +155,9 @@ func (f *File) written() int64 {
 
 // Unsettled is how long to wait until any further write must move its file's stamp, so that Touched sees it.
 func (m *Manifest) Unsettled() time.Duration {
+	if len(m.Files) == 0 {
+		return 0
+	}
 	youngest := m.Youngest()
 	tick := 20 * time.Millisecond // The coarsest kernel clock.
 	if youngest%int64(time.Second) == 0 {

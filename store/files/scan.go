@@ -42,6 +42,11 @@ func scanAt(began time.Time, repo git.Repo, selection schemas.Selection, earlier
 	if selection.From == schemas.FromGitWorktree || selection.From == "" && !m.declared() && repo.Exists() {
 		list = (*scan).fromWorktree
 	}
+	return scanList(began, repo, earlier, func(s *scan) ([]File, error) { return list(s, m) })
+}
+
+// scanList hashes the files that list finds and stamps, in the order of their paths.
+func scanList(began time.Time, repo git.Repo, earlier func() *Manifest, list func(*scan) ([]File, error)) (*Manifest, error) {
 	root, err := os.Open(repo.Work)
 	if err != nil {
 		return nil, unreadable(".", err)
@@ -49,7 +54,7 @@ func scanAt(began time.Time, repo git.Repo, selection schemas.Selection, earlier
 	defer root.Close()
 
 	s := &scan{repo: repo, root: root, began: began, earlier: earlier}
-	files, err := list(s, m)
+	files, err := list(s)
 	if err != nil {
 		return nil, err
 	}

@@ -48,9 +48,9 @@ func (s *scan) fromWorktree(m *matcher) ([]File, error) {
 }
 
 // listed gives what git tracks or does not ignore in one repository. A submodule is one entry.
-func listed(repo git.Repo, prefix string) ([]string, error) {
+func listed(repo git.Repo, prefix string, pathspecs ...string) ([]string, error) {
 	repo.Work = filepath.Join(repo.Work, prefix)
-	out, err := repo.Run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	out, err := repo.Run(append([]string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"}, pathspecs...)...)
 	if err != nil {
 		return nil, fmt.Errorf("the worktree's files cannot be listed: %w", err)
 	}

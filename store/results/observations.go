@@ -10,7 +10,9 @@ import (
 
 const (
 	maxPerBasis = 6
-	maxRuns     = 30
+	// maxKinds bounds the runs of a basis when they all differ, as in their implied files.
+	maxKinds = 24
+	maxRuns  = 30
 )
 
 // Observations gives the runs on one basis, oldest first.
@@ -35,14 +37,18 @@ func (c *Cache) Cases() []string {
 	return cases
 }
 
-// Record adds an observation to its case's history and, unless it was disturbed, to those of its basis.
-// Inputs are the files that it ran on.
-func (c *Cache) Record(observation schemas.Observation, inputs *files.Manifest) error {
+// Record adds an observation to its case's history and, unless it is a disturbed pass, to those of its basis.
+// The manifests are of the files that it is bound to.
+func (c *Cache) Record(observation schemas.Observation, manifests ...*files.Manifest) error {
 	return c.write(func(w *writer) error {
-		w.keepFiles(inputs)
+		for _, manifest := range manifests {
+			if len(manifest.Files) > 0 || manifest.Digest == observation.Inputs {
+				w.keepFiles(manifest)
+			}
+		}
 		// The history comes first, so that eviction takes it before the observation.
 		history := w.addRun(observation)
-		if len(observation.Disturbed) > 0 {
+		if len(observation.Disturbed) > 0 && observation.Met {
 			return history
 		}
 		name := KindObservations + "-" + observation.Key()
@@ -59,6 +65,7 @@ func (w *writer) addRun(run schemas.Observation) error {
 	run.Output = ""
 	run.Stderr = ""
 	run.Result = ""
+	run.Variables = nil
 	runs := append(w.Runs(run.Case), run)
 	if last := len(runs) - 1; last > 0 && runs[last-1].Same(run) {
 		return nil
@@ -100,14 +107,22 @@ func Merge(list []schemas.Observation, more ...schemas.Observation) []schemas.Ob
 	return list
 }
 
-// trim drops the oldest run, but never the last one with its outcome: that would hide a flaky case.
+// trim drops the oldest run, but not the last one of its kind: that would hide a flaky case, or this worktree's own failure.
 func trim(list []schemas.Observation) []schemas.Observation {
+	sameKind := func(a, b schemas.Observation) bool {
+		return a.Outcome == b.Outcome && a.Met == b.Met && a.Implied == b.Implied && (a.Origin == "") == (b.Origin == "")
+	}
 	for i := 0; len(list) > maxPerBasis && i < len(list); {
-		if slices.ContainsFunc(list[i+1:], func(later schemas.Observation) bool { return later.Outcome == list[i].Outcome }) {
+		if slices.ContainsFunc(list[i+1:], func(later schemas.Observation) bool { return sameKind(list[i], later) }) {
 			list = slices.Delete(list, i, i+1)
 		} else {
 			i++
 		}
+	}
+	for len(list) > maxKinds {
+		// A pass goes first: its loss costs a run, where that of a failure could open a gate.
+		oldest := max(slices.IndexFunc(list[:len(list)-1], func(o schemas.Observation) bool { return o.Met }), 0)
+		list = slices.Delete(list, oldest, oldest+1)
 	}
 	return list
 }

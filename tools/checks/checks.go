@@ -3,6 +3,8 @@
 package checks
 
 import (
+	"slices"
+
 	"github.com/cairn/cairn/policy/gate"
 	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/policy/task"
@@ -33,6 +35,17 @@ func Report(s *store.Snapshot, choice matrix.Choice) schemas.Matrix {
 	report := matrix.NewJudge(s.Facts()).Report(choice)
 	secrets.RedactFields(&report.Cases)
 	return report
+}
+
+// Untaken says why the gate does not take a pass of these results: it may be disturbed, overtaken by a later run, or flaky.
+func Untaken(s *store.Snapshot, choice matrix.Choice, results []schemas.RunResult) []string {
+	ran := slices.ContainsFunc(results, func(result schemas.RunResult) bool { return !result.Replayed })
+	if !ran && s.Settings().Coverage != matrix.StrictCoverage {
+		return nil // A replay has only just compared the files.
+	}
+	details := matrix.NewJudge(s.Facts()).Untaken(choice, results)
+	secrets.RedactFields(&details)
+	return details
 }
 
 // Export gives the observations of the chosen cases on the present files.

@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools"
+	"github.com/cairn/cairn/tools/checks"
 )
 
 // run tells of each case as it goes, and so leaves no text for the end.
@@ -25,6 +26,10 @@ func (f checkFlags) run(ctx context.Context, s *store.Snapshot, choice matrix.Ch
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	summary := runner.Run(ctx, s, choice, f.Options, progress)
+	summary.Unproven = checks.Untaken(s, choice, summary.Results)
+	if choice.Task != nil && len(summary.Unproven) > 0 {
+		summary.Passed = false
+	}
 
 	fmt.Fprint(to, deadendsText(summary.Deadends))
 	for _, why := range summary.Withheld {
@@ -33,7 +38,10 @@ func (f checkFlags) run(ctx context.Context, s *store.Snapshot, choice matrix.Ch
 	if len(summary.Proposed) > 0 {
 		fmt.Fprintln(to, "Not run until the owner approves them with `cairn approve`:", plain.Line(plain.Some(summary.Proposed, 10)))
 	}
-	fmt.Fprintln(to, tallyText(matrix.Count(summary.Results, len(summary.Withheld))))
+	for _, why := range summary.Unproven {
+		fmt.Fprintln(to, "No proof from", plain.Line(why))
+	}
+	fmt.Fprintln(to, tallyText(matrix.Count(summary.Results, len(summary.Withheld)), len(summary.Unproven)))
 
 	out := output{value: summary, exit: holdIf(!summary.Passed)}
 	for _, result := range summary.Results {
@@ -44,7 +52,7 @@ func (f checkFlags) run(ctx context.Context, s *store.Snapshot, choice matrix.Ch
 	return out
 }
 
-func tallyText(tally matrix.Tally) string {
+func tallyText(tally matrix.Tally, unproven int) string {
 	total := tally.Met + len(tally.Unmet)
 	if total == 0 {
 		return "No approved check applies, so nothing is verified."
@@ -56,11 +64,14 @@ func tallyText(tally matrix.Tally) string {
 		}
 	}
 	count(tally.Replayed, "replayed")
-	count(tally.Disturbed, "on files that changed meanwhile, which is no proof")
+	count(unproven, "that the gate does not take")
 	count(tally.NotApplicable, "not applicable")
 	count(tally.Withheld, "not run")
 	if len(tally.Unmet) > 0 {
 		parts = append(parts, "see "+plain.Line(plain.Some(tally.Unmet, 10)))
+	}
+	if tally.Passed() && unproven > 0 {
+		return "Not proven: " + strings.Join(parts, "; ") + "."
 	}
 	if tally.Passed() {
 		return "Passed: " + strings.Join(parts, "; ") + "."

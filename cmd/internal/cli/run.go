@@ -23,6 +23,7 @@ import (
 type runFlags struct {
 	runner.Options
 	schemas.Check
+	verbose bool
 }
 
 func init() { register(runCommand) }
@@ -46,6 +47,7 @@ func runCommand(a *app) *cobra.Command {
 	flags.StringVar(&f.Timeout, "timeout", "", "end it after `TIME`, such as 90s or 5m")
 	flags.IntVar(&f.MaxOutputMegabytes, "max-output", 0, "end it once it has printed `N` MiB (default 64)")
 	flags.BoolVarP(&f.Force, "force", "f", false, "run even if it could be replayed")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say why it is not replayed")
 	flags.BoolVar(&f.Transcript, "transcript", false, "run, and keep all output in .cairn/local/transcripts")
 	command.Args = func(command *cobra.Command, argv []string) error {
 		f.Run = argv
@@ -109,7 +111,7 @@ func (f runFlags) execute(c call, asJSON bool) output {
 	ctx, stop := interruptible(c.ctx)
 	defer stop()
 	choice := matrix.Choice{Nodes: []*matrix.Node{f.node(c.Project.Root)}}
-	summary := runner.Run(ctx, c.Project.Snapshot(), choice, f.Options, quietWatcher{})
+	summary := runner.Run(ctx, c.Project.Snapshot(), choice, f.Options, quietWatcher{f.verbose})
 	result := summary.Results[0]
 	if !asJSON {
 		printRun(result, result.Replayed || !live)
@@ -143,10 +145,16 @@ func printRun(result schemas.RunResult, withOutput bool) {
 }
 
 // quietWatcher leaves the streams to the command.
-type quietWatcher struct{}
+type quietWatcher struct{ verbose bool }
 
 func (quietWatcher) Waiting(*matrix.Node) {
 	fmt.Fprintln(os.Stderr, "cairn: waiting for another process that runs the same command")
 }
-func (quietWatcher) Started(*matrix.Node, string) {}
-func (quietWatcher) Ended(schemas.RunResult)      {}
+
+func (w quietWatcher) Started(_ *matrix.Node, why string) {
+	if w.verbose {
+		fmt.Fprintln(os.Stderr, "cairn: running, since", plain.Line(why))
+	}
+}
+
+func (quietWatcher) Ended(schemas.RunResult) {}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/store/files"
 	"github.com/cairn/cairn/store/paths"
 	"github.com/cairn/cairn/store/results"
 	"github.com/cairn/cairn/store/secrets"
@@ -19,7 +18,7 @@ type attempt struct {
 	node     *matrix.Node
 	provided map[string]schemas.Provided
 
-	inputs  *files.Manifest
+	files   bound
 	dir     string
 	env     environment
 	program string
@@ -31,22 +30,25 @@ type attempt struct {
 }
 
 func (r *Runner) prepare(node *matrix.Node, provided map[string]schemas.Provided) (*attempt, error) {
-	inputs, err := r.cache.Scan(node.InputFiles())
+	now, err := r.scan(node.Case)
 	if err != nil {
 		return nil, err
 	}
-	a := &attempt{Runner: r, node: node, provided: provided, inputs: inputs}
+	a := &attempt{Runner: r, node: node, provided: provided, files: now}
 	a.dir, a.unstartable = r.folder(node.Dir)
 	a.env = environmentOf(node.Case, a.dir)
 	if a.unstartable == nil {
 		a.program, a.unstartable = findProgram(node.Run[0], a.dir, a.env.all["PATH"])
 	}
 	a.identity = schemas.Observation{
-		Basis:   schemas.Basis{Case: node.Name, Definition: node.Definition(), Inputs: inputs.Digest, Providers: schemas.ProvidersDigest(provided)},
+		Basis:   schemas.Basis{Case: node.Name, Definition: node.Definition(), Inputs: now.inputs.Digest, Providers: schemas.ProvidersDigest(provided)},
 		Runtime: schemas.Runtime{Platform: r.platform, Executable: a.executableDigest()},
 		Open:    node.Open,
 	}
 	a.identity.Runtime.Environment, a.identity.Runtime.Search = a.env.digests(r.places)
+	if node.Open {
+		a.identity.Variables = a.env.hints(r.places)
+	}
 	return a, nil
 }
 
@@ -105,7 +107,14 @@ type earlierRuns struct {
 	ctx context.Context
 }
 
-func (e earlierRuns) Nearby() ([]schemas.Observation, error) { return e.cache.Nearby(e.identity.Basis) }
+func (e earlierRuns) Nearby() ([]schemas.Observation, error) {
+	runs, err := e.cache.Nearby(e.identity.Basis)
+	return slices.DeleteFunc(runs, e.lapsed), err
+}
+
+func (e earlierRuns) lapsed(o schemas.Observation) bool { return !e.files.holds(o) }
+
+func (e earlierRuns) Variables() map[string]string { return e.identity.Variables }
 
 func (e earlierRuns) OutputsDigest() string { return e.outputsDigest() }
 
@@ -114,10 +123,11 @@ func (e earlierRuns) WithShared(nearby []schemas.Observation) []schemas.Observat
 	if err != nil {
 		e.warn("the team's results cannot be used: " + err.Error())
 	}
+	shared = slices.DeleteFunc(shared, e.lapsed)
 	if len(shared) == 0 {
 		return nil
 	}
-	return results.Merge(nearby, shared...)
+	return results.Merge(slices.Clone(nearby), shared...)
 }
 
 // sinceLastRun says what parts this attempt from the case's last run here.
@@ -130,22 +140,9 @@ func (a *attempt) sinceLastRun() string {
 	if len(last.Disturbed) > 0 {
 		return "its inputs changed during its last run"
 	}
-	return matrix.Difference(last.Basis, a.identity.Basis, a.cache.Since(last.Inputs, a.inputs, a.node.InputFiles()))
-}
-
-// disturbed takes the key again, and names the inputs that were written since it was first taken.
-func (a *attempt) disturbed() []string {
-	selection := a.node.InputFiles()
-	after, err := a.cache.Scan(selection)
-	if err != nil {
-		return []string{"an input"}
-	}
-	touched := files.Touched(a.inputs, after)
-	changes := a.cache.Showable(touched, selection)
-	if len(changes.Changed) == 0 && len(touched) > 0 {
-		return []string{"a protected or ignored input"}
-	}
-	return changes.Changed
+	inputs := a.cache.Selected(a.files.inputs, a.node.InputFiles())
+	implied := a.cache.Selected(a.files.implied, schemas.Selection{})
+	return matrix.Difference(last.Basis, a.identity.Basis, matrix.ChangesSince(last, a.identity.Basis, inputs, implied))
 }
 
 func (a *attempt) warn(warning string) {

@@ -36,6 +36,11 @@ var (
 	}
 	// shellBookkeeping differs from one call to the next, and is left out of the key of `cairn run`.
 	shellBookkeeping = []string{"_", "PWD", "OLDPWD", "SHLVL", process.MarkVariable}
+	// hookBookkeeping is what git tells each of its hooks about the commit under way.
+	hookBookkeeping = []string{
+		"GIT_EXEC_PATH", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_EDITOR", "GIT_REFLOG_ACTION",
+		"GIT_CONFIG_PARAMETERS", "GIT_AUTHOR_DATE", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL",
+	}
 )
 
 // variables is an environment by name.
@@ -86,12 +91,29 @@ func environmentOf(c schemas.Case, dir string) environment {
 	env := environment{all: inherited("*"), keyed: inherited("*")}
 	if !c.Open {
 		env = closedEnvironment(c)
+	} else {
+		env.keyed.dropHookBookkeeping(c.Run)
 	}
 	for _, name := range shellBookkeeping {
 		delete(env.keyed, name)
 	}
 	env.all.set("PWD", dir)
 	return env
+}
+
+// dropHookBookkeeping undoes what git did to the environment, if git started this process.
+// A variable that the command line mentions stays, since the command reads it.
+func (v variables) dropHookBookkeeping(argv []string) {
+	if v["GIT_EXEC_PATH"] == "" {
+		return
+	}
+	v["PATH"] = withoutGitPrograms(v["PATH"])
+	line := strings.Join(argv, " ")
+	for _, name := range hookBookkeeping {
+		if !strings.Contains(line, name) {
+			delete(v, name)
+		}
+	}
 }
 
 func closedEnvironment(c schemas.Case) environment {
@@ -116,7 +138,25 @@ func closedEnvironment(c schemas.Case) environment {
 func (e environment) digests(here places) (keyed, search string) {
 	var searched []string
 	for _, name := range searchVariables {
-		searched = append(searched, e.all[name])
+		searched = append(searched, withoutGitPrograms(e.all[name]))
 	}
 	return schemas.ShortDigest(32, here.hide(strings.Join(e.keyed.entries(), "\x00"))), schemas.ShortDigest(32, here.hide(strings.Join(searched, "\x00")))
+}
+
+// withoutGitPrograms takes off the folder of git's own programs, which git puts first on the PATH of a hook.
+func withoutGitPrograms(searchPath string) string {
+	folder := os.Getenv("GIT_EXEC_PATH")
+	if folder == "" {
+		return searchPath
+	}
+	return strings.TrimPrefix(searchPath, folder+string(os.PathListSeparator))
+}
+
+// hints give two bytes of each keyed variable's digest, by which a later miss names those that changed.
+func (e environment) hints(here places) map[string]string {
+	hints := make(map[string]string, len(e.keyed))
+	for name, value := range e.keyed {
+		hints[name] = schemas.ShortDigest(4, name, here.hide(value))
+	}
+	return hints
 }

@@ -60,9 +60,13 @@ func (r *Runner) explain(ctx context.Context, assessment *matrix.Assessment) (Ex
 	if found == nil && whyNot == "" {
 		whyNot = a.sinceLastRun()
 	}
+	a.identity.Implied = a.files.implied.DigestIfAny()
+	if found != nil {
+		a.identity.Implied = found.Implied
+	}
 	return Explanation{
 		Basis: a.identity.Basis, Runtime: a.identity.Runtime, ReplayKey: a.identity.ReplayKey(), Program: a.program,
-		Variables: a.env.keyed.names(), Files: len(a.inputs.Files), Replays: found != nil, WhyNot: whyNot,
+		Variables: a.env.keyed.names(), Files: len(a.files.inputs.Files) + len(a.files.implied.Files), Replays: found != nil, WhyNot: whyNot,
 		Gate: assessment.Detail, Globs: assessment.Inputs,
 	}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/files"
 	"github.com/cairn/cairn/store/secrets"
 )
 
@@ -123,7 +124,7 @@ func (a *attempt) reserve(ctx context.Context) (release func(), err error) {
 // replay makes the run the latest of the case's history here, and keeps a copy of one that came from elsewhere.
 func (a *attempt) replay(o schemas.Observation) schemas.RunResult {
 	if runs := a.cache.Own.Runs(o.Case); len(runs) == 0 || !runs[len(runs)-1].Same(o) {
-		a.record(o)
+		a.record(o, a.files.inputs, a.files.implied.Without(o.Written))
 	}
 	a.cache.Own.CountReplay(o)
 	return schemas.RunResult{Observation: o, Replayed: true, Warnings: a.warnings}
@@ -131,14 +132,14 @@ func (a *attempt) replay(o schemas.Observation) schemas.RunResult {
 
 func (a *attempt) run(ctx context.Context, why string) schemas.RunResult {
 	a.watcher.Started(a.node, why)
-	time.Sleep(a.inputs.Unsettled())
+	time.Sleep(a.files.unsettled())
 	o, transcript := a.execute(ctx)
 	if o.Reason == schemas.ReasonCancelled { // It says nothing about the files.
 		return schemas.RunResult{Observation: o, Why: why}
 	}
 
-	o.Disturbed = a.disturbed()
-	if len(o.Disturbed) > 0 {
+	kept := a.bind(&o)
+	if len(o.Disturbed) > 0 && o.Met {
 		a.warn("this run proves nothing and will not be replayed: " + matrix.Disturbance(o))
 	}
 	o.Outputs = a.outputsDigest()
@@ -153,21 +154,22 @@ func (a *attempt) run(ctx context.Context, why string) schemas.RunResult {
 		o.At = known[len(known)-1].At.Add(time.Microsecond)
 	}
 	o.Evidence = o.EvidenceDigest()
-	a.record(o)
+	a.record(o, kept.inputs, kept.implied, kept.ignored)
 	if err := a.cache.Team.ShareObservation(ctx, o); err != nil {
 		a.warn("it was not shared with the team: " + err.Error())
 	}
 	return schemas.RunResult{Observation: o, Why: why, Transcript: transcript, Warnings: a.warnings}
 }
 
-func (a *attempt) record(o schemas.Observation) {
-	if err := a.cache.Own.Record(o, a.inputs); err != nil {
+func (a *attempt) record(o schemas.Observation, manifests ...*files.Manifest) {
+	if err := a.cache.Own.Record(o, manifests...); err != nil {
 		a.warn("it was not recorded in .cairn/local/results, so it proves nothing: " + err.Error())
 	}
 }
 
 // shown is a result as this machine's user reads it.
 func (r *Runner) shown(result schemas.RunResult) schemas.RunResult {
+	result.Variables = nil
 	for _, text := range []*string{&result.Output, &result.Stderr, &result.Command, &result.Detail} {
 		*text = r.places.show(*text)
 	}

@@ -11,7 +11,9 @@ import (
 
 // How the reflog words the moves that matter. Git does not translate these.
 var (
-	fastForwarded = regexp.MustCompile(`^(pull|merge)\b.*: Fast-forward|^clone: `)
+	fastForwarded = regexp.MustCompile(`^(pull|merge)\b.*: Fast-forward`)
+	cloned        = regexp.MustCompile(`^clone: `)
+	switched      = regexp.MustCompile(`^checkout: moving from (\S+) to (\S+)$`)
 	rebaseBegun   = regexp.MustCompile(`^(pull|rebase)\b[^:]*: checkout `)
 	rebasedOnto   = regexp.MustCompile(`^(?:pull|rebase)\b.*: refs/heads/\S+ onto ([0-9a-f]+)$`)
 	committed     = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b`)
@@ -38,7 +40,7 @@ func (r Repo) Commits(base string, head schemas.GitState) (schemas.Commits, erro
 		commits.Parents[ids[0]] = ids[1:]
 		commits.List = append(commits.List, schemas.Commit{ID: ids[0], Author: author, Files: r.inProject(fields[1:])})
 	}
-	r.readReflogs(&commits, head.Branch)
+	r.readReflogs(&commits, base, head.Branch)
 	return commits, r.addStartingPoints(&commits, base)
 }
 
@@ -73,29 +75,60 @@ func (r Repo) reflog(ref string) []reflogEntry {
 	return entries
 }
 
-func (r Repo) readReflogs(commits *schemas.Commits, branch string) {
+func (r Repo) readReflogs(commits *schemas.Commits, base, branch string) {
 	arrived := func(from, to string) {
 		_, since := commits.Parents[to]
 		if since {
 			commits.Arrivals = append(commits.Arrivals, schemas.Arrival{From: from, To: to})
 		}
 	}
-	for _, entry := range r.reflog("HEAD") {
-		if fastForwarded.MatchString(entry.subject) || branch == "" && rebaseBegun.MatchString(entry.subject) {
+	ofHead := r.reflog("HEAD")
+	for _, entry := range ofHead {
+		moved := fastForwarded.MatchString(entry.subject) || rebaseBegun.MatchString(entry.subject)
+		if cloned.MatchString(entry.subject) || branch == "" && moved {
 			arrived(entry.From, entry.To)
 		}
 	}
-	if branch == "" {
-		return
-	}
-	// Only the branch's own log says where it stood before a rebase that was started from elsewhere.
-	for _, entry := range r.reflog("refs/heads/" + branch) {
-		if committed.MatchString(entry.subject) {
+	// HEAD's log also tells of other branches, which may have taken in this one's commits.
+	for _, entry := range r.lineOf(branch, base, ofHead) {
+		onto := rebasedOnto.FindStringSubmatch(entry.subject)
+		switch {
+		case committed.MatchString(entry.subject):
 			commits.MadeHere[entry.To] = true
-		} else if onto := rebasedOnto.FindStringSubmatch(entry.subject); onto != nil {
+		case fastForwarded.MatchString(entry.subject):
+			arrived(entry.From, entry.To)
+		case onto != nil:
 			arrived(entry.From, onto[1])
 		}
 	}
+}
+
+// lineOf gives the moves of a branch and, up to each fork, of the branches that it was started from.
+func (r Repo) lineOf(branch, base string, ofHead []reflogEntry) (line []reflogEntry) {
+	fork := ""
+	for seen := map[string]bool{"": true}; !seen[branch] && fork != base; {
+		seen[branch] = true
+		entries := r.reflog("refs/heads/" + branch)
+		start := slices.IndexFunc(entries, func(entry reflogEntry) bool { return fork == "" || entry.To == fork })
+		if start < 0 {
+			break
+		}
+		line = append(line, entries[start:]...)
+		fork = entries[len(entries)-1].To
+		branch = startedFrom(branch, fork, ofHead)
+	}
+	return line
+}
+
+// startedFrom names the branch that was checked out when another was made at its tip, or gives "".
+func startedFrom(branch, fork string, ofHead []reflogEntry) string {
+	for _, entry := range slices.Backward(ofHead) {
+		names := switched.FindStringSubmatch(entry.subject)
+		if names != nil && names[2] == branch && entry.From == fork && entry.To == fork {
+			return names[1]
+		}
+	}
+	return ""
 }
 
 // addStartingPoints adds the parents of the commits that HEAD has left behind, as a rebase does.
