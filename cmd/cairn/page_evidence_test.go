@@ -6,8 +6,6 @@ import (
 	"html"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -161,10 +159,10 @@ func TestPageUndoLeavesNothingOfAVerdict(t *testing.T) {
 func TestPageRepairCountsWhatItLeaves(t *testing.T) {
 	t.Parallel()
 	repo := cairntest.NewRepo(t)
+	repo.Cairn("init")
+	repo.Commit("Start")
 	repo.Cairn("checkpoint", "--task-id", "t", "--title", "Pay")
-	if err := os.Remove(filepath.Join(repo.Dir, schemas.KindTask.Path("t"))); err != nil {
-		t.Fatal(err)
-	}
+	repo.Git("clean", "-fd")
 	holds(t, visitor{t, repo.UI()}.posts(http.StatusOK, "/repair", nil), "1 warning left", "!0 faults")
 }
 
@@ -178,4 +176,22 @@ func TestPageExportOverwritesOnlyAnExport(t *testing.T) {
 	repo.Cairn("learn", "Amounts are cents.")
 	repo.Cairn("ui", "--export", "README.md")
 	holds(t, repo.Read("README.md"), "Amounts are cents.")
+}
+
+func TestPageShowsTrailsAndACopyDoesNot(t *testing.T) {
+	t.Parallel()
+	repo := cairntest.NewRepo(t, "a.go", "package a\n")
+	repo.Cairn("init")
+	repo.Commit("Start")
+	repo.Run(`{"session_id": "s", "hook_event_name": "UserPromptSubmit", "prompt": "Rename the <b>heron</b> module"}`, "hook")
+	id := printed[schemas.TrailList](repo, "trails", "--json").Trails[0].ID
+
+	v := visitor{t, repo.UI()}
+	v.sees("/trails", "Rename the", ">unfinished<", `href="/trails/`+id)
+	if strings.Contains(v.sees("/trails/"+id, "Rename the <b>heron</b> module"), "<b>heron") {
+		t.Error("a prompt was taken for markup")
+	}
+	holds(t, repo.Cairn("ui", "--export", "-"), "!heron", "!Trails")
+	v.posts(http.StatusOK, "/delete-trail", url.Values{"id": {id}})
+	v.expect(http.StatusNotFound, http.MethodGet, "/trails/"+id, nil)
 }

@@ -101,12 +101,12 @@ func TestPageRevealsAndChangesNothingForStrangers(t *testing.T) {
 		{http.StatusForbidden, []string{"Origin", "null"}},
 		{http.StatusForbidden, []string{"Host", "example.com"}},
 	} {
-		for _, path := range []string{"/", "/knowledge", "/knowledge/" + note.ID, "/knowledge/absent", "/tasks", "/contract?path=a", "/checks", "/health", "/drafts", "/events"} {
+		for _, path := range []string{"/", "/knowledge", "/knowledge/" + note.ID, "/knowledge/absent", "/tasks", "/contract?path=a", "/checks", "/health", "/drafts", "/trails", "/events"} {
 			if body := v.expect(stranger.code, http.MethodGet, path, nil, stranger.headers...); strings.Contains(body, "heron") || strings.Contains(body, v.Token) {
 				t.Errorf("%s with %v reveals:\n%s", path, stranger.headers, body)
 			}
 		}
-		for _, path := range []string{"/settle", "/answer", "/edit", "/promote", "/recite", "/undo", "/draft", "/repair"} {
+		for _, path := range []string{"/settle", "/answer", "/edit", "/promote", "/recite", "/undo", "/draft", "/delete-trail", "/repair"} {
 			v.expect(stranger.code, http.MethodPost, path, approve, stranger.headers...)
 		}
 	}

@@ -37,7 +37,7 @@ type outcome struct {
 
 func (p *page) actions() map[string]action {
 	return map[string]action{
-		"/settle": p.recordVerdicts, "/undo": p.undo, "/draft": p.keepDraft, "/repair": p.repair,
+		"/settle": p.recordVerdicts, "/undo": p.undo, "/draft": p.keepDraft, "/repair": p.repair, "/delete-trail": p.deleteTrail,
 		"/answer": onItem(p.answer), "/edit": onItem(p.edit), "/promote": onItem(p.promote), "/recite": onItem(p.recite),
 	}
 }

@@ -38,7 +38,7 @@ type part struct {
 	data   any
 }
 
-// Export gives every view as one read-only document, which has no script and loads nothing.
+// Export gives the views as one read-only document, which has no script and loads nothing.
 func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 	style, err := files.ReadFile("assets/page.css")
 	if err != nil {
@@ -47,7 +47,7 @@ func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 	css := spellOut(template.HTML(style)) // The hash must be of the text as the document has it.
 	s := project.Snapshot()
 	hash := sha256.Sum256([]byte(css))
-	doc := export{Summary: summaryOf(s, schemas.Diagnosis{}), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: sections()}
+	doc := export{Summary: summaryOf(s, schemas.Diagnosis{}), At: s.Now(), Style: template.CSS(css), Hash: base64.StdEncoding.EncodeToString(hash[:]), Sections: exportedSections()}
 	if doc.Parts, err = gather(request{Snapshot: s, memory: newMemory(project), ctx: ctx, query: url.Values{}, size: exportedSize, chars: math.MaxInt}); err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func IsExport(data []byte) bool {
 
 // gather loads each section.
 func gather(r request) (parts []part, err error) {
-	for _, section := range sections() {
+	for _, section := range exportedSections() {
 		if section.Name == "tasks" {
 			if parts, err = appendTasks(parts, r); err != nil {
 				return nil, err

@@ -1,5 +1,5 @@
 // Package page is the owner's view of a project in a browser: what waits for
-// them, tasks, knowledge, the contract, checks and health. It judges nothing
+// them, tasks, knowledge, the contract, checks, health and trails. It judges nothing
 // itself, but shows what tools and policy answer.
 package page
 
@@ -53,8 +53,12 @@ type view struct {
 	load              func(request) (any, error)
 }
 
-// sections are the views in the side bar.
+// sections are the views in the side bar. Trails hold what people said, and so are in no static copy.
 func sections() []view {
+	return append(exportedSections(), view{"trails", "Trails", "/trails", allTrails})
+}
+
+func exportedSections() []view {
 	return []view{
 		{"waiting", "Waiting for you", "/", waiting},
 		{"tasks", "Tasks", "/tasks", tasks},
@@ -103,6 +107,7 @@ func Handler(ctx context.Context, project *projects.Project, gate *guard.Guard, 
 	for _, kind := range schemas.Kinds {
 		routes.Handle("GET /"+kind.Dir()+"/{id}", p.show(recordView(kind)))
 	}
+	routes.Handle("GET /trails/{id}", p.show(view{"trail", "Trail", "/trails", oneTrail}))
 	routes.Handle("GET /drafts", p.show(view{"drafts", "Drafts", "/drafts", drafts}))
 	routes.Handle("GET /", p.show(view{Title: "Not found", load: func(request) (any, error) { return nil, notFound{errors.New("this address names no view")} }}))
 	routes.Handle("GET /assets/{file}", http.FileServerFS(files))

@@ -28,7 +28,7 @@ func parse(live bool, href func(schemas.Kind, string) string) *template.Template
 		"live": func() bool { return live }, "href": href, "anchor": anchor,
 		"badge": badge, "tone": tone, "prose": prose, "number": number, "duration": duration, "moment": moment,
 		"file": schemas.Kind.Path, "stamped": stamped, "diff": diff,
-		"counted": plain.Counted, "saved": status.Saved, "join": strings.Join, "some": plain.Some,
+		"counted": plain.Counted, "saved": status.Saved, "join": strings.Join,
 	}).ParseFS(files, "templates/*.html"))
 }
 
@@ -91,18 +91,18 @@ func statusOf(err error) int {
 // tone gives a status its colour. The word always stands beside it.
 func tone(word string) string {
 	switch word {
-	case "verified", "approved", "fresh", "proven", "passed", "present", "confirmed", "completed", "clean", "in-force",
+	case "verified", "approved", "fresh", "proven", "passed", "present", "confirmed", "completed", "clean", "in-force", "succeeded",
 		"ready-to-implement", "ready-to-complete":
 		return "good"
 	case "blocked", "failed", "invalid", "missing", "conflict", "newer-format", "deleted", "regressed",
 		"check-failed", "check-invalid", "check-result-damaged", "broken", "unreadable":
 		return "bad"
 	case "stale", "edited", "drifted", "changed", "flaky", "unavailable", "incomplete", "managed-drift", "managed-edited", "unverified",
-		"needs-evidence", "needs-governance", "check-stale", "check-unavailable", "closed-elsewhere":
+		"needs-evidence", "needs-governance", "check-stale", "check-unavailable", "closed-elsewhere", "cut-off", "lapsed":
 		return "warn"
 	case "open", "open-decision", "needs-decision", "pending-transfer":
 		return "ask"
-	case "active", "candidate", "proposed", "discovering", "recovered":
+	case "active", "candidate", "proposed", "discovering", "recovered", "may-be-live":
 		return "info"
 	}
 	return "plain"

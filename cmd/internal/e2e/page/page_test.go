@@ -217,7 +217,7 @@ func TestEveryViewFitsANarrowWindowAndNamesItsControls(t *testing.T) {
 	})
 	b, ui := openPage(repo, t)
 	b.do(chromedp.EmulateViewport(360, 740))
-	for _, path := range []string{"/", "/tasks", "/tasks/second", "/knowledge", "/knowledge/" + id, "/contract?path=a.go", "/checks", "/health"} {
+	for _, path := range []string{"/", "/tasks", "/tasks/second", "/knowledge", "/knowledge/" + id, "/contract?path=a.go", "/checks", "/health", "/trails", "/drafts"} {
 		b.do(chromedp.Navigate(ui.Origin + path))
 		b.until(`document.querySelector("main .title")`)
 		if width := eval[int](b, "document.documentElement.scrollWidth"); width > 360 {
