@@ -24,6 +24,10 @@ type Item struct {
 	Approval *Approval `json:"approval,omitempty"`
 	Text     string    `json:"text,omitempty" jsonschema_description:"The file's body"`
 
+	Unmatched []string `json:"unmatched,omitempty" jsonschema_description:"Those of its paths that matched no file when it was approved"`
+	// Renamed are those of Paths whose files git has renamed. Paths then also has their present names.
+	Renamed []string `json:"-"`
+
 	// Digest and Standing are derived; see Derive.
 	Digest   string   `json:"-"`
 	Standing Standing `json:"-"`

@@ -9,13 +9,14 @@ const (
 	WaitEdited    = "edited"
 	WaitDrifted   = "drifted"
 	WaitDeleted   = "deleted"
+	WaitLapsed    = "lapsed"
 	WaitProposed  = "proposed"
 	WaitStale     = "stale"
 	WaitCandidate = "candidate"
 )
 
 // Waits lists the reasons in the order of the queue.
-var Waits = []string{WaitDecision, WaitTransfer, WaitEdited, WaitDrifted, WaitDeleted, WaitProposed, WaitStale, WaitCandidate}
+var Waits = []string{WaitDecision, WaitTransfer, WaitEdited, WaitDrifted, WaitDeleted, WaitLapsed, WaitProposed, WaitStale, WaitCandidate}
 
 // Queued is a place in the owner's queue. For a task it is one decision or, with none, its transfer.
 type Queued struct {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/internal/cite"
+	"github.com/cairn/cairn/store/internal/git"
 	"github.com/cairn/cairn/store/internal/history"
 	"github.com/cairn/cairn/store/record"
 )
@@ -19,6 +21,12 @@ type contractState struct {
 	vouched atomic.Bool // no change was reported since the last sweep
 	last    disk.Cache[contractPremise, sweptContract]
 	files   disk.Memo[parsedItem]
+
+	followed disk.Cache[scopesKey, *schemas.Contract]
+	lenders  disk.Cache[git.Repo, *Project]
+	joined   disk.Cache[[2]*schemas.Contract, *schemas.Contract]
+	leftOut  disk.Cache[cite.GitPosition, []string]
+	tracked  disk.Cache[cite.GitPosition, bool]
 }
 
 // contractPremise is what the contract depends on besides its files.
@@ -41,6 +49,17 @@ func (s *Snapshot) Contract() *schemas.Contract {
 	if s.contract != nil {
 		return s.contract
 	}
+	contract := s.ownContract()
+	if problem := s.absentContract(); problem != nil {
+		s.contract = &schemas.Contract{Items: contract.Items, Broken: append([]schemas.BrokenItem{{Problem: *problem}}, contract.Broken...)}
+	} else {
+		s.contract = s.followRenames(s.withBorrowed(contract))
+	}
+	return s.contract
+}
+
+// ownContract is what this worktree's files say.
+func (s *Snapshot) ownContract() *schemas.Contract {
 	if s.trusting {
 		s.catchUp()
 	}
@@ -54,8 +73,7 @@ func (s *Snapshot) Contract() *schemas.Contract {
 		swept = s.sweepContract(swept)
 		state.last.Put(premise, swept, 1, 1)
 	}
-	s.contract = swept.contract
-	return s.contract
+	return swept.contract
 }
 
 // TrustWatcher lets this snapshot take the cached contract while the watcher
@@ -78,7 +96,7 @@ func (s *Snapshot) Item(id string) *schemas.Item {
 	if item == nil || s.foreign(schemas.Ref{Kind: schemas.KindRule, ID: id}, item.ProjectID) != nil {
 		return nil
 	}
-	return s.withHistory(item)
+	return s.p.inOneDialect(s.withHistory(item))
 }
 
 func (s *Snapshot) sweepContract(earlier sweptContract) sweptContract {
@@ -103,7 +121,7 @@ func (s *Snapshot) sweepContract(earlier sweptContract) sweptContract {
 			if problem := s.foreign(schemas.Ref{Kind: schemas.KindRule, ID: file.item.ID}, file.item.ProjectID); problem != nil {
 				contract.Broken = append(contract.Broken, schemas.BrokenItem{ID: file.item.ID, Paths: file.item.Paths, Problem: *problem})
 			} else {
-				contract.Items = append(contract.Items, s.withHistory(file.item))
+				contract.Items = append(contract.Items, s.p.inOneDialect(s.withHistory(file.item)))
 			}
 		}
 	}
@@ -111,6 +129,9 @@ func (s *Snapshot) sweepContract(earlier sweptContract) sweptContract {
 	slices.SortFunc(contract.Broken, func(a, b schemas.BrokenItem) int { return strings.Compare(a.ID, b.ID) })
 	if !trusted {
 		entries = nil
+	}
+	if was := earlier.contract; was != nil && len(was.Broken)+len(contract.Broken) == 0 && slices.Equal(was.Items, contract.Items) {
+		contract = was // What was worked out from it still holds.
 	}
 	return sweptContract{contract, entries}
 }

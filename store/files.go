@@ -2,17 +2,19 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"runtime"
+	"path"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/git-pkgs/gitignore"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/glob"
@@ -35,14 +37,34 @@ const (
 	maxTextFile = 8 << 20
 )
 
-// Clean turns a path as given into a project path. Denied says why it may not enter context, if so.
+// Clean turns a path as given into a project path, spelt as the disk spells it. Denied says why it may not enter context, if so.
 func (v *Files) Clean(given string) (rel, denied string) {
 	rel, inside := paths.Relative(v.p.Root, given)
 	if !inside {
 		return rel, schemas.DeniedOutside
 	}
-	_, denied = v.place(rel)
-	return rel, denied
+	place, denied := v.place(rel)
+	return cmp.Or(place.Name, rel), denied
+}
+
+// cleanPattern is Clean for what may also be a glob, or a folder that is yet to be made.
+func (v *Files) cleanPattern(field, given string) (rel, denied string, err error) {
+	rel, denied = v.Clean(given)
+	if denied != "" {
+		return rel, denied, nil
+	}
+	// Only its slash tells a new folder such as new.pkg/ from a file.
+	dottedFolder := strings.HasSuffix(strings.ReplaceAll(given, `\`, "/"), "/") && path.Ext(rel) != ""
+	translated, foreign := glob.Translate(rel), glob.Foreign(rel)
+	switch {
+	case !dottedFolder && translated == rel && foreign == "" || v.p.Has(rel):
+		return rel, "", nil
+	case foreign != "":
+		return "", "", schemas.BadInput(field, fmt.Sprintf("%q has the glob syntax %q, which is not supported", given, foreign), glob.ForeignFix)
+	case dottedFolder:
+		return translated + "/**", "", nil
+	}
+	return translated, "", nil
 }
 
 // CleanAll cleans the paths of one input field. It leaves out, and reports,
@@ -53,8 +75,10 @@ func (v *Files) CleanAll(field string, given []string) (kept []string, filtered 
 		if excess := glob.Excess(path); excess != "" {
 			return nil, nil, schemas.BadInput(field, fmt.Sprintf("%.80q %s", path, excess), "give a shorter path, or use a wildcard")
 		}
-		rel, denied := v.Clean(path)
+		rel, denied, err := v.cleanPattern(field, path)
 		switch {
+		case err != nil:
+			return nil, nil, err
 		case denied == schemas.DeniedOutside:
 			return nil, nil, schemas.BadInput(field, fmt.Sprintf("%q leads outside the project, or through a dangling symlink", path), "give a path inside the project, relative to its root")
 		case seen[rel] || strings.TrimSpace(path) == "":
@@ -168,8 +192,8 @@ func (v *Files) place(rel string) (place paths.Place, denied string) {
 	if place.Outside {
 		return place, schemas.DeniedOutside
 	}
-	denied = v.excluded(rel, place.Stamp.Mode.IsDir())
-	if denied == "" && place.Real != rel {
+	denied = v.excluded(place.Name, place.Stamp.Mode.IsDir())
+	if denied == "" && place.Real != place.Name {
 		denied = v.excluded(place.Real, place.Stamp.Mode.IsDir())
 	}
 	return place, denied
@@ -179,16 +203,16 @@ func (v *Files) excluded(rel string, isDir bool) (reason string) {
 	switch {
 	case paths.Protected(v.p.Root, rel):
 		return schemas.DeniedProtected
-	case rel != "." && v.contextIgnored().MatchPath(foldCase(rel), isDir):
+	case rel != "." && v.contextIgnored().MatchPath(v.foldCase(rel), isDir):
 		return schemas.DeniedIgnored
 	}
 	return ""
 }
 
 // foldCase follows the systems where another letter case opens the same file.
-func foldCase(text string) string {
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return strings.ToLower(text)
+func (v *Files) foldCase(text string) string {
+	if paths.FoldsCase(v.p.Root) {
+		return norm.NFC.String(strings.ToLower(text))
 	}
 	return text
 }
@@ -200,7 +224,7 @@ func (v *Files) contextIgnored() *gitignore.Matcher {
 	compile := func(data []byte) *gitignore.Matcher {
 		matcher := gitignore.New("")
 		// Git would read lines that end in a bare CR as one pattern, and protect nothing.
-		matcher.AddPatterns([]byte(foldCase(strings.ReplaceAll(string(disk.Text(data)), "\r", "\n"))), "")
+		matcher.AddPatterns([]byte(v.foldCase(strings.ReplaceAll(string(disk.Text(data)), "\r", "\n"))), "")
 		return matcher
 	}
 	place := paths.Resolve(v.p.Root, ignoreFile)

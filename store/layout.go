@@ -14,9 +14,10 @@ const (
 	localIgnore   = "# Caches and locks.\n*\n"
 )
 
-// EnsureLocal creates .cairn/local, which ignores itself in git. A .cairn that it has to create does so too.
+// EnsureLocal creates .cairn/local, which ignores itself in git. A .cairn that it has to create does so too,
+// unless git has one that a sparse checkout leaves out.
 func (p *Project) EnsureLocal() error {
-	if _, err := disk.Lstat(p.Folder()); disk.Absent(err) {
+	if _, err := disk.Lstat(p.Folder()); disk.Absent(err) && p.Snapshot().sparseProblem() == nil {
 		if err := p.createPrivateFolder(); err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (p *Project) RepairSetup(ctx context.Context) (fixed []string, err error) {
 			if err := tx.SaveProject(managed.RegionDigest()); err != nil {
 				return writeFailed(ProjectFile, err)
 			}
-			fixed = append(fixed, "put back "+ProjectFile+", with the default settings")
+			fixed = append(fixed, "put back "+ProjectFile+", with the settings that git has, or else the default ones")
 		}
 		if len(tx.Setup().Outdated) > 0 {
 			if err := tx.renewRegion(); err != nil {

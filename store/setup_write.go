@@ -23,11 +23,15 @@ func (tx *Tx) SaveProject(region string) error {
 	if setup.Problem != nil {
 		return setup.Problem
 	}
+	if problem := tx.sparseProblem(); problem != nil {
+		return problem
+	}
 	var project schemas.Project
 	if setup.Project != nil {
 		project = *setup.Project
 	} else {
-		project.ProjectID = cmp.Or(tx.recordedProjectID(), strings.ToLower(rand.Text()[:16]))
+		project = tx.knownProject()
+		project.ProjectID = cmp.Or(project.ProjectID, tx.recordedProjectID(), strings.ToLower(rand.Text()[:16]))
 	}
 	project.SchemaVersion = schemas.FormatVersion
 	digests := map[string]string{}

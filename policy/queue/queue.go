@@ -13,6 +13,7 @@ import (
 type Reader interface {
 	task.Reader
 	contract.Reader
+	contract.Matcher
 	TasksThatAre(schemas.Lifecycle) []*schemas.Task
 	Listed(kind schemas.Kind, status string) []string
 	// StaleNotes lists the verified notes and dead ends that have a stale cite.
@@ -76,6 +77,8 @@ func RuleWait(r Reader, item *schemas.Item, pinned func() bool) string {
 		return schemas.WaitProposed
 	case item.Standing == schemas.Approved && len(contract.RuleOf(r, item).Drifted) > 0:
 		return schemas.WaitDrifted
+	case len(contract.Lapsed(r, item)) > 0:
+		return schemas.WaitLapsed
 	}
 	return ""
 }

@@ -80,6 +80,10 @@ func (c *cleaning) pattern(field, given string) string {
 		c.refuse(field, given, "holds a control character", "separate folders with /, since a backslash in double quotes starts an escape")
 	case strings.ContainsAny(clean, "“”‘"):
 		c.refuse(field, given, "has typographic quotes", "use straight quotes, or none")
+	case glob.Foreign(clean) != "":
+		c.refuse(field, given, fmt.Sprintf("has the glob syntax %q, which is not supported", glob.Foreign(clean)), glob.ForeignFix)
+	case glob.Excess(glob.Translate(clean)) != "":
+		c.refuse(field, given, glob.Excess(glob.Translate(clean)), "use a wildcard")
 	case !glob.Valid(clean):
 		c.refuse(field, given, "is not a valid glob", "close each [ and {; [[] matches a bracket itself")
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/health"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
@@ -31,6 +32,7 @@ func Examine(ctx context.Context, project *store.Project) schemas.Diagnosis {
 		e.records(kind)
 	}
 	e.contract()
+	e.Warnings = append(e.Warnings, contract.Lapses(e.s.Files, e.s.Contract())...)
 	e.merges()
 	e.history()
 	for _, path := range project.Leftovers() {

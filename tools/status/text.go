@@ -19,7 +19,7 @@ const (
 var waits = []struct{ why, noun string }{
 	{schemas.WaitDecision, "open decision"}, {schemas.WaitTransfer, "pending transfer"},
 	{schemas.WaitEdited, "edited rule"}, {schemas.WaitDrifted, "drifted rule"}, {schemas.WaitDeleted, "deleted rule"},
-	{schemas.WaitProposed, "proposed rule"}, {schemas.WaitStale, "stale note"}, {schemas.WaitCandidate, "candidate"},
+	{schemas.WaitLapsed, "lapsed scope"}, {schemas.WaitProposed, "proposed rule"}, {schemas.WaitStale, "stale note"}, {schemas.WaitCandidate, "candidate"},
 }
 
 // Text is a status for a terminal.

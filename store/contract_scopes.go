@@ -1,0 +1,160 @@
+package store
+
+import (
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/glob"
+	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/internal/cite"
+	"github.com/cairn/cairn/store/internal/moves"
+	"github.com/cairn/cairn/store/paths"
+)
+
+// The changes in this file are to an item as it is read. Its digest and its standing stay those of its file.
+
+// inOneDialect gives an item whose globs are translated, and split where one entry holds a list.
+func (p *Project) inOneDialect(item *schemas.Item) *schemas.Item {
+	read := *item
+	changed := false
+	for _, list := range []*[]string{&read.Paths, &read.Inputs, &read.Exclude, &read.Outputs} {
+		if !slices.ContainsFunc(*list, func(entry string) bool { return strings.ContainsAny(entry, ",({") }) {
+			continue
+		}
+		var patterns []string
+		for _, entry := range *list {
+			for _, pattern := range SplitPaths(glob.Translate(entry), p.Has) {
+				clean, inside := paths.Relative("", pattern)
+				if !inside {
+					clean = entry
+				}
+				patterns = append(patterns, clean)
+			}
+		}
+		changed = changed || !slices.Equal(patterns, *list)
+		*list = patterns
+	}
+	if !changed {
+		return item
+	}
+	return &read
+}
+
+// scopesKey is all that the renames of a contract's scopes depend on.
+type scopesKey struct {
+	contract *schemas.Contract
+	at       cite.GitPosition
+}
+
+func (s *Snapshot) gitPosition() cite.GitPosition {
+	index, _ := disk.Lstat(filepath.Join(s.p.repo.Dir, "index"))
+	return cite.GitPosition{Head: s.Git().Commit, Index: index}
+}
+
+// followRenames widens each scope whose files git has renamed to where they are now.
+func (s *Snapshot) followRenames(contract *schemas.Contract) *schemas.Contract {
+	if len(contract.Items) == 0 || s.Git().Commit == "" {
+		return contract
+	}
+	key := scopesKey{contract, s.gitPosition()}
+	followed, known := s.p.contract.followed.Get(key)
+	if known {
+		return followed
+	}
+	moved, err := s.p.movedScopes(contract, key.at)
+	if err != nil {
+		return contract // Git is asked again in the next call.
+	}
+	followed = &schemas.Contract{Items: slices.Clone(contract.Items), Broken: contract.Broken}
+	for i, item := range contract.Items {
+		for _, pattern := range item.Paths {
+			if now := moved[pattern]; len(now) > 0 {
+				wider := *followed.Items[i]
+				wider.Paths = schemas.Union(slices.Clone(wider.Paths), now...)
+				wider.Renamed = append(wider.Renamed, pattern)
+				followed.Items[i] = &wider
+			}
+		}
+	}
+	s.p.contract.followed.Put(key, followed, 1, 1)
+	return followed
+}
+
+// savedMoves spares the next process its questions to git.
+type savedMoves struct {
+	At       cite.GitPosition    `json:"at"`
+	Patterns string              `json:"patterns"`
+	Moved    map[string][]string `json:"moved"`
+}
+
+func (p *Project) movedScopes(contract *schemas.Contract, at cite.GitPosition) (map[string][]string, error) {
+	var patterns []string
+	for _, item := range contract.Items {
+		if item.Standing != schemas.Deprecated {
+			patterns = append(patterns, item.Paths...)
+		}
+	}
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	const maxBytes = 8 << 20
+	digest := schemas.ShortDigest(32, patterns...)
+	file := p.derivedFile("scopes.json")
+	var saved savedMoves
+	data, _ := disk.Load(file, maxBytes) // One that cannot be read is worked out again.
+	if json.Unmarshal(data, &saved) == nil && saved.At == at && saved.Patterns == digest {
+		return saved.Moved, nil
+	}
+	moved, err := moves.Find(p.repo, patterns)
+	if err != nil {
+		return nil, err
+	}
+	if data, err := json.Marshal(savedMoves{at, digest, moved}); err == nil && file != "" {
+		_ = disk.ReplaceDerived(file, data)
+	}
+	return moved, nil
+}
+
+// NamesAFile reports whether a pattern matches any file of the project, whether or not that may enter context.
+func (v *Files) NamesAFile(pattern string) bool {
+	anchor, wild := glob.Anchor(pattern)
+	place := paths.Resolve(v.p.Root, path.Clean(anchor))
+	// A pattern is matched by its spelling, also where the disk would take another.
+	found := place.Err == nil && !place.Outside && place.Name == path.Clean(anchor)
+	if found && wild {
+		at := glob.Start(&glob.Pattern{Text: pattern})
+		for part := range strings.FieldsFuncSeq(anchor, func(c rune) bool { return c == '/' }) {
+			at = at.Enter(part)
+		}
+		found = v.anyUnder(anchor, at)
+	}
+	if found || !v.p.repo.Sparse() {
+		return found
+	}
+	return slices.ContainsFunc(v.s.leftOut(), func(file string) bool { return glob.Match(pattern, file) })
+}
+
+func (v *Files) anyUnder(folder string, at glob.Position) bool {
+	entries, _ := os.ReadDir(v.p.Path(folder)) // One that cannot be read has none.
+	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !entry.IsDir() && at.Selects(entry.Name()) }) {
+		return true
+	}
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if !entry.IsDir() {
+			return false
+		}
+		rel := path.Join(folder, entry.Name())
+		from := at
+		// Dependencies are entered only by a pattern that names them.
+		if paths.Protected(v.p.Root, entry.Name()) || rel == schemas.Folder {
+			from = at.Spelt()
+		}
+		inside := from.Enter(entry.Name())
+		return len(inside) > 0 && v.anyUnder(rel, inside)
+	})
+}
