@@ -120,10 +120,12 @@ func (b *Batch) scope(file, base string, globs []string) ([]string, error) {
 			b.skip(file, "the exclusion %s: a scope has none, so the rule applies there too", pattern)
 			continue
 		}
-		rel, inside := paths.Relative(b.in.view.Project().Root, strings.TrimPrefix(pattern, "/"))
+		rel, inside := paths.Relative(b.in.view.Project().Root, glob.Translate(strings.TrimPrefix(pattern, "/")))
 		switch {
 		case !inside:
 			return nil, fmt.Errorf("its glob %s leads outside the project", pattern)
+		case glob.Foreign(rel) != "":
+			return nil, fmt.Errorf("its glob %s has the syntax %q, which is not supported: %s", pattern, glob.Foreign(rel), glob.ForeignFix)
 		case !glob.Valid(rel):
 			return nil, fmt.Errorf("its glob %s has a bracket or a brace that does not close", pattern)
 		case !strings.HasPrefix(rel, base+"/"):
