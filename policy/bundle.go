@@ -12,6 +12,7 @@ import (
 )
 
 // A contextBundleDigest is two digests side by side: of the rules sent so far, and of the notes.
+// Both are bound to the consumer, since what another one was sent proves nothing.
 const (
 	halfDigestChars   = 8
 	bundleDigestChars = 2*halfDigestChars + len(`"contextBundleDigest":"","bundleUnchanged":true,`)
@@ -27,9 +28,9 @@ type bundle struct {
 	known   bool // the consumer showed the digest of some prefix
 }
 
-func newBundle(rules []contract.Rule, read []string) *bundle {
+func newBundle(rules []contract.Rule, consumer string, read []string) *bundle {
 	b := &bundle{rules: rules, digests: make([]string, 1, len(rules)+1)}
-	b.digests[0] = schemas.ShortDigest(halfDigestChars)
+	b.digests[0] = schemas.ShortDigest(halfDigestChars, consumer)
 	for i, rule := range rules {
 		parts := append([]string{b.digests[i], rule.ID, rule.Digest, strings.Repeat("!", len(rule.Drifted))}, rule.Places...)
 		for _, other := range rule.Except {
@@ -67,7 +68,7 @@ func (h *handoffReply) notes() {
 	t := h.verdict.Task
 	share := budget.New(h.limit / 5)
 	found := knowledge.For(h.r, t, task.Showable(h.r, t.ScopePaths()), "", share)
-	var parts []string
+	parts := []string{h.verdict.Request.Consumer}
 	for _, entry := range slices.Concat(found.Deadends, found.Knowledge) {
 		parts = append(parts, entry.ID, entry.Text, entry.Status, entry.Freshness)
 	}

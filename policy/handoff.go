@@ -24,6 +24,9 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 	}
 	request := gate.Request{Intent: cmp.Or(in.Intent, schemas.Implement), Agent: caller.Agent, Consumer: in.ConsumerRunID, Read: in.Read}
 	for _, skipped := range in.Skipped {
+		if err := task.CheckReason("skipped", skipped.Reason); err != nil {
+			return schemas.HandoffResult{}, err
+		}
 		paths, _, err := r.CleanAll("skipped", []string{skipped.Path})
 		if err != nil {
 			return schemas.HandoffResult{}, err

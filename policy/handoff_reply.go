@@ -50,7 +50,7 @@ func (h *handoffReply) fill() {
 	}
 
 	if v.Task.Lifecycle == schemas.Active {
-		h.bundle = newBundle(v.Contract.For(h.caller.Client), v.Request.Read)
+		h.bundle = newBundle(v.Contract.For(h.caller.Client), v.Request.Consumer, v.Request.Read)
 		if h.essentials() {
 			verdictRoom += overBudgetChars
 		}

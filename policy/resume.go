@@ -40,6 +40,9 @@ func resume(r Reader, t *schemas.Task, named bool, caller Caller, room *budget.B
 		out.NextAction = "Another agent holds this task. Do not work on it; see its gaps."
 		room.Spend(budget.Cost(out.NextAction))
 		view.NextAction = fitText(room, t.NextAction, room.Left()/5, cut)
+	case len(gaps) > 0:
+		out.NextAction = fitText(room, verdict.Lead(), max(room.Left()/5, 100), cut)
+		view.NextAction = fitText(room, t.NextAction, room.Left()/5, cut)
 	case t.NextAction != "":
 		out.NextAction = fitText(room, t.NextAction, max(room.Left()/5, 100), cut)
 		// It is repeated inside the task whatever the room, which tells the reader that these are stored words.

@@ -90,6 +90,14 @@ type Filtered struct {
 	Reason string `json:"reason"`
 }
 
+// PathsOf gives the paths that were left out. Their content is hidden, and their rules are not.
+func PathsOf(filtered []Filtered) (paths []string) {
+	for _, left := range filtered {
+		paths = append(paths, left.Path)
+	}
+	return paths
+}
+
 // String says where HEAD points, or is empty outside a repository.
 func (g GitState) String() string { return plain.Joined(" at ", g.Branch, ShortCommit(g.Commit)) }
 

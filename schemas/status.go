@@ -12,6 +12,8 @@ type Status struct {
 	// Waiting counts the owner's queue by why each place waits.
 	Waiting  map[string]int `json:"waiting"`
 	Problems []Problem      `json:"problems"`
+	// Checks are the cases of the approved checks, judged on the present files.
+	Checks []CaseState `json:"checks,omitempty"`
 }
 
 // TaskLine is a task in a list for people.

@@ -14,7 +14,8 @@ import (
 func (r Rule) Entry() schemas.Entry {
 	entry := schemas.Entry{ID: r.ID, Kind: string(r.Kind), Text: r.Text, Status: string(r.Standing), Paths: r.Paths, Cites: r.Places, Freshness: schemas.Uncited}
 	var remarks []string
-	if len(r.Places) > 0 {
+	// Of a check, "fresh" would be read as its result.
+	if len(r.Places) > 0 && r.Kind != schemas.ItemCheck {
 		entry.Freshness = schemas.Fresh
 	}
 	if len(r.Drifted) > 0 {
@@ -22,7 +23,7 @@ func (r Rule) Entry() schemas.Entry {
 		remarks = append(remarks, "its source changed after the approval")
 	}
 	if r.Kind == schemas.ItemCheck {
-		remarks = append(remarks, "run it with "+command("check", r.ID))
+		remarks = append(remarks, plain.Joined("; ", r.State, "run it with "+command("check", r.ID)))
 	}
 	if r.Approval.Via == schemas.ViaUnattended {
 		remarks = append(remarks, "approved unattended")
@@ -34,12 +35,9 @@ func (r Rule) Entry() schemas.Entry {
 	return entry
 }
 
-// For gives the rules that a client needs to be sent: not those that it loads by itself.
-// Once a rule's file has changed, gone or moved, no client can be taken to load it.
+// For gives the rules that a client needs to be sent: not those that it always loads by itself.
 func (s Selection) For(client string) []Rule {
-	return slices.DeleteFunc(slices.Clone(s.Rules), func(rule Rule) bool {
-		return slices.Contains(rule.LoadedBy, client) && len(rule.Drifted) == 0 && !rule.renamed
-	})
+	return slices.DeleteFunc(slices.Clone(s.Rules), func(rule Rule) bool { return rule.AlwaysLoadedBy(client) })
 }
 
 // Sources gives the text of project files.

@@ -15,6 +15,7 @@ import (
 // Reader is what the contract is judged against.
 type Reader interface {
 	scope.Files
+	Sources
 	Contract() *schemas.Contract
 	Locate(schemas.Cite) schemas.CiteState
 }
@@ -27,7 +28,11 @@ type Rule struct {
 	// Places are where its sources are now; Drifted are those whose text changed since the approval.
 	Places  []string
 	Drifted []schemas.CiteState
-	renamed bool // a source's file has another name now
+	// State is a check's on the present files, in words, where it was judged.
+	State string
+
+	renamed  bool     // a source's file has another name now
+	shadowed []string // clients that no longer read its source
 }
 
 // Selection is the contract as it bears on some paths.
@@ -45,10 +50,11 @@ type Selection struct {
 func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 	contract := r.Contract()
 	places := scope.Places(r, paths)
+	hidden := hiddenPins(pins)
 	var selection Selection
 	var approved []*schemas.Item
 	for _, item := range contract.Items {
-		reached := scope.Reaches(item.Paths, places...)
+		reached := scope.Reaches(item.Paths, places...) || hidden[item.ID]
 		switch {
 		case item.Standing == schemas.Edited && (reached || scope.Reaches(item.Approval.Paths, places...)):
 			selection.Unsettled = append(selection.Unsettled, edited(item))
@@ -61,7 +67,7 @@ func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 	selection.Unsettled = append(selection.Unsettled, invalid...)
 	var inForce []*schemas.Item
 	for _, item := range approved {
-		if overriddenEverywhere(item, overriders[item], places) {
+		if !hidden[item.ID] && overriddenEverywhere(item, overriders[item], places) {
 			selection.Overridden = append(selection.Overridden, item.ID)
 			continue
 		}
@@ -90,6 +96,9 @@ func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 // RuleOf judges an approved item's sources against the present files.
 func RuleOf(r Reader, item *schemas.Item) Rule {
 	rule := Rule{Item: item}
+	if len(item.LoadedBy) > 0 {
+		rule.shadowed = shadowedFor(r, item.Sources)
+	}
 	for _, pin := range item.Approval.Sources {
 		state := r.Locate(pin)
 		rule.Places = append(rule.Places, cmp.Or(state.Now, state.Ref))

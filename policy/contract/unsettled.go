@@ -62,7 +62,7 @@ func withdrawn(contract *schemas.Contract, pins []schemas.RulePin, places []glob
 	var found []Unsettled
 	for _, pin := range pins {
 		item := contract.Item(pin.ID)
-		if hasVerdict(item) || !scope.Reaches(pin.Paths, places...) ||
+		if hasVerdict(item) || !pin.Hidden && !scope.Reaches(pin.Paths, places...) ||
 			slices.ContainsFunc(known, func(u Unsettled) bool { return u.ID == pin.ID && u.Code == codeEdited }) ||
 			contract.Problem(pin.ID) != nil {
 			continue
@@ -89,15 +89,42 @@ type Pinner interface {
 	Contract() *schemas.Contract
 }
 
+// HiddenPins are the items scoped to paths that a task names but cannot keep, since they may not enter context.
+func HiddenPins(r Pinner, filtered []schemas.Filtered) (pins []schemas.RulePin) {
+	if len(filtered) == 0 {
+		return nil
+	}
+	places := scope.Places(r, schemas.PathsOf(filtered))
+	for _, item := range r.Contract().Items {
+		if item.Standing == schemas.Approved && !scope.Global(item.Paths) && scope.Reaches(item.Paths, places...) {
+			pins = append(pins, schemas.RulePin{ID: item.ID, Paths: item.Paths, Hidden: true})
+		}
+	}
+	return pins
+}
+
+func hiddenPins(pins []schemas.RulePin) map[string]bool {
+	hidden := map[string]bool{}
+	for _, pin := range pins {
+		if pin.Hidden {
+			hidden[pin.ID] = true
+		}
+	}
+	return hidden
+}
+
 // Pins are the items that a task works under: those in force for
 // its paths, and earlier pins that nobody has settled. Every check is pinned, since
 // the finishing gate also looks at files that the task never declared.
 func Pins(r Pinner, t *schemas.Task) []schemas.RulePin {
 	contract := r.Contract()
 	places := scope.Places(r, t.ScopePaths())
+	hidden := hiddenPins(t.Rules)
 	pins := slices.DeleteFunc(slices.Clone(t.Rules), func(pin schemas.RulePin) bool { return hasVerdict(contract.Item(pin.ID)) })
 	for _, item := range contract.Items {
 		switch {
+		case item.Standing == schemas.Approved && hidden[item.ID]:
+			pins = append(pins, schemas.RulePin{ID: item.ID, Paths: item.Paths, Hidden: true})
 		case item.Standing == schemas.Approved && (item.Kind == schemas.ItemCheck || scope.Reaches(item.Paths, places...)):
 			pins = append(pins, schemas.RulePin{ID: item.ID, Paths: item.Paths})
 		case item.Standing == schemas.Edited && scope.Reaches(item.Approval.Paths, places...):

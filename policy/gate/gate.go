@@ -18,6 +18,7 @@ type Reader interface {
 	contract.Reader
 	matrix.Reader
 	Setup() schemas.Setup
+	UnsavedSkips(*schemas.Task) []schemas.Skipped
 	Claims(agent string) []schemas.Claim
 	SiblingTasks() []schemas.SiblingTask
 }
@@ -38,7 +39,7 @@ var (
 	// recordRules finds what makes a record unusable, whatever its lifecycle.
 	recordRules = []rule{projectFile, escapingPaths}
 	// taskRules finds what holds a task for everyone.
-	taskRules = []rule{governance, dependencies, outsideWork, claims, evidence, decisions, transfer}
+	taskRules = []rule{governance, dependencies, outsideWork, claims, evidence, namedDocuments, decisions, transfer}
 	// consumerRules finds what one consumer lacks before it starts, or before it finishes.
 	consumerRules = []rule{declaredScope, declaredRequirements, writeTargets, reads, changedByOthers, finishing, overlaps}
 )
@@ -48,10 +49,10 @@ func Judge(r Reader, t *schemas.Task, request Request) *Verdict {
 	return judge(r, t, request, taskRules, consumerRules)
 }
 
-// Glance finds what would hold any agent that set out to implement the task.
+// Glance finds what would hold any agent that set out to implement the task, and the checks that are known to fail.
 // It leaves out reads and the task's completeness, so it can never say ready.
 func Glance(r Reader, t *schemas.Task, agent string) *Verdict {
-	return judge(r, t, Request{Intent: schemas.Implement, Agent: agent}, taskRules)
+	return judge(r, t, Request{Intent: schemas.Implement, Agent: agent}, taskRules, []rule{knownFailures})
 }
 
 func judge(r Reader, t *schemas.Task, request Request, lists ...[]rule) *Verdict {

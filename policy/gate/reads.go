@@ -64,6 +64,9 @@ func reads(v *Verdict) {
 	}
 	v.listEvidence(list)
 	v.listSources(list)
+	for _, path := range task.NamedDocuments(v.r, t) {
+		list.add(v.r, path, schemas.NeedConditional)
+	}
 	for _, target := range t.WriteTargets {
 		if state := v.r.File(target.Path); target.Operation == schemas.Create && !state.Exists && state.Denied == "" {
 			list[target.Path] = &Read{Read: schemas.Read{Path: target.Path, Need: schemas.NeedPlannedOutput}}

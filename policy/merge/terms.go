@@ -75,7 +75,7 @@ func bothPins(x, y schemas.RulePin) schemas.RulePin {
 	if len(x.Paths) == 0 || len(y.Paths) == 0 { // No paths means the whole project.
 		return schemas.RulePin{ID: x.ID}
 	}
-	return schemas.RulePin{ID: x.ID, Paths: set(nil, x.Paths, y.Paths)}
+	return schemas.RulePin{ID: x.ID, Paths: set(nil, x.Paths, y.Paths), Hidden: x.Hidden || y.Hidden}
 }
 
 func bothEvidence(old, x, y schemas.Evidence) schemas.Evidence {

@@ -61,6 +61,7 @@ func Apply(r Reader, before *schemas.Task, in schemas.TaskFields) (Change, error
 	e.traceLoosenedEvidence(before)
 	e.trimTrace()
 	if e.Task.IsActive() {
+		e.Task.Rules = append(e.Task.Rules, contract.HiddenPins(r, e.Filtered)...)
 		e.Task.Rules = contract.Pins(r, e.Task)
 	}
 	return e.Change, nil
@@ -199,6 +200,11 @@ func (e *editor) investigated() error {
 
 func (e *editor) lifecycle() error {
 	t := e.Task
+	if strings.TrimSpace(e.in.Waiver) != "" {
+		if err := CheckReason("waiver", e.in.Waiver); err != nil {
+			return err
+		}
+	}
 	switch {
 	case e.in.Waiver != "" && e.in.Lifecycle != schemas.Completed:
 		return schemas.BadInput("waiver", "it only goes with lifecycle: completed", "send both, or leave the waiver out")

@@ -4,6 +4,7 @@ package status
 import (
 	"strings"
 
+	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/health"
 	"github.com/cairn/cairn/policy/queue"
@@ -35,6 +36,7 @@ func Of(s *store.Snapshot) schemas.Status {
 		ProjectHealth: health.Of(s.Facts()), Git: s.Git(), Problems: Problems(s), Tasks: []schemas.TaskLine{},
 		Records: map[string]map[string]int{}, Waiting: map[string]int{},
 	}
+	out.Checks = policy.CheckStates(s.Facts())
 	for _, kind := range schemas.Kinds {
 		out.Records[kind.Dir()] = map[string]int{}
 		for _, status := range Statuses(kind) {

@@ -3,9 +3,12 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/cairn/cairn/policy"
+	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 )
@@ -13,6 +16,7 @@ import (
 const (
 	tasksPrinted    = 20
 	problemsPrinted = 5
+	checksPrinted   = 20
 )
 
 // waits names the places of the owner's queue, in its order.
@@ -29,6 +33,14 @@ func Text(status schemas.Status) string {
 		if value != "" {
 			fmt.Fprintf(&out, "%-10s %s\n", label, plain.Line(value))
 		}
+	}
+	checks := slices.Clone(status.Checks)
+	slices.SortStableFunc(checks, func(a, b schemas.CaseState) int { return failuresFirst(a) - failuresFirst(b) })
+	for _, check := range checks[:min(len(checks), checksPrinted)] {
+		row("Check", check.Case+": "+policy.StateWords(check.State))
+	}
+	if more := len(checks) - checksPrinted; more > 0 {
+		row("", fmt.Sprintf("and %d more; `cairn check --report json` lists all", more))
 	}
 	health := status.ProjectHealth
 	row("Health", plain.Joined(": ", health.Status, health.Detail))
@@ -63,6 +75,9 @@ func Text(status schemas.Status) string {
 	for _, t := range shown {
 		state := plain.Joined(", ", t.Status, plain.Labelled("held by ", t.Holder), plain.Labelled("role ", t.Role), plain.Labelled("in worktree ", t.Worktree), Saved(t.TaskSummary))
 		fmt.Fprintf(&out, "  %s [%s]\n    Title: %s\n", plain.Line(t.ID), plain.Line(state), plain.Line(t.Title))
+		if len(t.Causes) > 0 {
+			fmt.Fprintf(&out, "    Held: %s\n", plain.Line(plain.Some(t.Causes, 3)))
+		}
 		if t.NextAction != "" {
 			fmt.Fprintf(&out, "    Next: %s\n", plain.Line(t.NextAction))
 		}
@@ -74,6 +89,13 @@ func Text(status schemas.Status) string {
 		fmt.Fprintf(&out, "  and %d more; `cairn ui` lists all\n", more)
 	}
 	return out.String()
+}
+
+func failuresFirst(check schemas.CaseState) int {
+	if check.State == matrix.Unmet {
+		return 0
+	}
+	return 1
 }
 
 // Saved words a task's age.
