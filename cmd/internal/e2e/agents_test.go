@@ -20,7 +20,7 @@ func claude(t *testing.T, repo *cairntest.Repo, script []cairntest.Step) *model 
 	u := newUser(t, "ANTHROPIC_BASE_URL="+m.url, "ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
 	// The platform's package holds the program itself, so the install script need not run.
 	program := "@anthropic-ai/claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/claude"
-	m.check(t, u.run(repo.Dir, program, "-p", "Carry on.", "--allowedTools", "mcp__cairn"))
+	m.check(t, u.run(repo.Dir, program, "-p", "Carry on.", "--allowedTools", "mcp__cairn,EnterWorktree,Bash"))
 	return m
 }
 

@@ -102,7 +102,7 @@ func (m *model) anthropicTurn(request []byte) []string {
 	stop := "end_turn"
 	if len(conversation.Tools) > 0 { // The others are the client's own errands.
 		if step, more := m.next(request, results); more {
-			block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":"mcp__cairn__%s","input":{}}`, len(results), step.Tool)
+			block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, len(results), claudeName(step.Tool))
 			delta = `{"type":"input_json_delta","partial_json":` + strconv.Quote(step.Input) + `}`
 			stop = "tool_use"
 		}
@@ -115,6 +115,14 @@ func (m *model) anthropicTurn(request []byte) []string {
 		`{"type":"message_delta","delta":{"stop_reason":"` + stop + `"},"usage":{"output_tokens":1}}`,
 		`{"type":"message_stop"}`,
 	}
+}
+
+// claudeName leaves Claude Code's own tools, which start with a capital, as they are.
+func claudeName(tool string) string {
+	if tool != strings.ToLower(tool) {
+		return tool
+	}
+	return "mcp__cairn__" + tool
 }
 
 // openAITurn calls a tool as Codex offers it: from JavaScript, under a name with no hyphen.
