@@ -12,7 +12,7 @@ import (
 	"github.com/cairn/cairn/schemas/glob"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/cite"
-	"github.com/cairn/cairn/store/internal/moves"
+	"github.com/cairn/cairn/store/internal/scopemoves"
 	"github.com/cairn/cairn/store/paths"
 )
 
@@ -110,7 +110,7 @@ func (p *Project) movedScopes(contract *schemas.Contract, at cite.GitPosition) (
 	if json.Unmarshal(data, &saved) == nil && saved.At == at && saved.Patterns == digest {
 		return saved.Moved, nil
 	}
-	moved, err := moves.Find(p.repo, patterns)
+	moved, err := scopemoves.Find(p.repo, patterns)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,5 @@
-// Package moves finds where git's renames took the files that a pattern named.
-package moves
+// Package scopemoves finds where git's renames took the files that a pattern named.
+package scopemoves
 
 import (
 	"errors"
