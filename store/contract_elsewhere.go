@@ -83,7 +83,7 @@ func (s *Snapshot) leftOut() []string {
 	if !s.p.repo.Sparse() {
 		return nil
 	}
-	return s.p.contract.leftOut.Latest(s.gitPosition(), func() []string {
+	return s.p.contract.leftOut.Latest(s.Repo.gitPosition(), func() []string {
 		_, skipped, _ := s.p.repo.Tracked() // Where git fails, so does the finishing gate's own question to it.
 		return skipped
 	})
@@ -111,7 +111,7 @@ func (s *Snapshot) absentContract() *schemas.Problem {
 	if !s.p.repo.Exists() || disk.IsDir(s.p.Path(contractFolder)) {
 		return nil
 	}
-	tracked := s.p.contract.tracked.Latest(s.gitPosition(), func() bool {
+	tracked := s.p.contract.tracked.Latest(s.Repo.gitPosition(), func() bool {
 		return s.p.repo.MayTrack(contractFolder+"/") && s.Repo.Tracks(contractFolder)
 	})
 	if !tracked {

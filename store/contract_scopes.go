@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,17 +50,12 @@ type scopesKey struct {
 	at       cite.GitPosition
 }
 
-func (s *Snapshot) gitPosition() cite.GitPosition {
-	index, _ := disk.Lstat(filepath.Join(s.p.repo.Dir, "index"))
-	return cite.GitPosition{Head: s.Git().Commit, Index: index}
-}
-
 // followRenames widens each scope whose files git has renamed to where they are now.
 func (s *Snapshot) followRenames(contract *schemas.Contract) *schemas.Contract {
 	if len(contract.Items) == 0 || s.Git().Commit == "" {
 		return contract
 	}
-	key := scopesKey{contract, s.gitPosition()}
+	key := scopesKey{contract, s.Repo.gitPosition()}
 	followed, known := s.p.contract.followed.Get(key)
 	if known {
 		return followed

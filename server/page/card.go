@@ -59,6 +59,8 @@ func cardOf(w schemas.Waiting) card {
 		c.Hint = "It changed after its approval, and holds the tasks in its scope."
 	case schemas.WaitDrifted:
 		c.Approve, c.Hint = "Still holds", "Its source changed, and it holds the tasks in its scope."
+	case schemas.WaitLapsed:
+		c.Approve, c.Hint = "Keep its paths", "Some of its paths no longer match any file."
 	case schemas.WaitDeleted:
 		c.Reject = "Confirm the deletion"
 	case schemas.WaitStale:
