@@ -61,9 +61,9 @@ func rules(r request) (any, error) {
 		v.Refusal = showable(err)
 		return v, nil
 	case len(filtered) > 0:
-		v.Refusal = fmt.Sprintf("This path is %s, so an agent is told nothing of it.", filtered[0].Reason)
+		v.Refusal = fmt.Sprintf("This path is %s, so an agent is told only its rules.", filtered[0].Reason)
 	}
-	v.explain(r, paths)
+	v.explain(r, append(paths, schemas.PathsOf(filtered)...))
 	v.Brief, err = briefFor(r, v.Path, client.Value)
 	return v, err
 }
