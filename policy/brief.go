@@ -56,7 +56,7 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 		room.Spend(adviceChars)
 	}
 
-	selection := contract.Select(r, paths, pins)
+	selection := contract.Select(r, slices.Concat(paths, schemas.PathsOf(filtered)), pins)
 	out.Filtered = fitList(room, filtered, &out.Omitted.Details)
 	room.Share(limit/5, func(room *budget.Budget) {
 		out.Problems = budget.Prefix(room, problems(r, problem, selection, out.Task), &out.Omitted.Details)
@@ -69,7 +69,11 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 		listShare = limit / 5
 	}
 	room.Share(listShare, func(room *budget.Budget) { out.Tasks = listTasks(r, caller.Agent, except, room, &out.Omitted.Tasks) })
-	fitRules(room, briefRules(r, selection, in.Query, caller), &out)
+	rules, failed := withCheckStates(r, briefRules(r, selection, in.Query, caller))
+	if t == nil {
+		room.Spend(len(failureLead(failed)))
+	}
+	fitRules(room, rules, &out)
 
 	notes := knowledge.For(r, t, paths, in.Query, room)
 	out.Knowledge, out.Deadends = notes.Knowledge, notes.Deadends
@@ -77,6 +81,7 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 
 	if t == nil {
 		advise(r, caller, &out, problem, len(in.Paths) > 0)
+		out.NextAction = failureLead(failed) + out.NextAction
 	}
 	if o := &out.Omitted; o.Rules+o.Knowledge+o.Deadends+o.Tasks+o.Details > 0 {
 		o.Hint = briefHint

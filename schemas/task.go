@@ -227,6 +227,8 @@ type Completion struct {
 type RulePin struct {
 	ID    string   `json:"id"`
 	Paths []string `json:"paths,omitempty"`
+	// Hidden marks an item that reaches a path of the task which the record may not name.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // IsActive reports whether the task is still being worked on.

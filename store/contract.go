@@ -89,6 +89,9 @@ func (s *Snapshot) Item(id string) *schemas.Item {
 		return nil
 	}
 	stamp, err := disk.Lstat(s.p.Path(schemas.KindRule.Path(id)))
+	if err != nil && len(s.p.repo.Siblings()) > 0 {
+		return s.Contract().Item(id) // Another worktree may lend it.
+	}
 	if err != nil {
 		return nil
 	}

@@ -46,7 +46,7 @@ func BriefText(out schemas.BriefResult) string {
 	switch t := out.Task; {
 	case t == nil || t.NextAction == "":
 		p.line("Next action: %s", out.NextAction)
-	case t.Claim != nil && !t.Claim.Mine:
+	case t.NextAction != out.NextAction:
 		p.line("Next action: %s", out.NextAction)
 		p.field(saved, t.NextAction)
 	default:

@@ -68,6 +68,16 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 		return err
 	}
 	stored, _ := tx.Task(before.ID)
+	// Where the disk ignores case, another task's file opens under this id.
+	if file := schemas.KindTask.Path(before.ID); before.ID != "" && (stored == nil || tx.Files.File(file).Real != file) {
+		if err := task.CheckCase(before.ID, tx.Catalog.Listed(schemas.KindTask, "")); err != nil {
+			return err
+		}
+	}
+	skips := tx.UnsavedSkips(before)
+	for _, skipped := range skips {
+		in.Investigated = append(in.Investigated, task.SkipOf(skipped))
+	}
 	report := func(status string, t *schemas.Task) {
 		out.Status = status
 		out.TaskID = t.ID
@@ -122,6 +132,9 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	after.UpdatedAt = tx.Now()
 	if err := tx.SaveTask(after); err != nil {
 		return err
+	}
+	if len(skips) > 0 {
+		tx.ForgetSkips(after)
 	}
 	report(schemas.Saved, after)
 	return nil

@@ -8,8 +8,10 @@ import (
 
 	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/policy/matrix"
+	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
 )
 
@@ -36,14 +38,30 @@ func init() {
 const maxConsumerBytes = 128
 
 // Handoff judges a task for one intent and one consumer.
-func Handoff(_ context.Context, env Env, in schemas.HandoffInput) (schemas.HandoffResult, error) {
+func Handoff(ctx context.Context, env Env, in schemas.HandoffInput) (schemas.HandoffResult, error) {
 	if len(in.ConsumerRunID) > maxConsumerBytes {
 		return schemas.HandoffResult{}, schemas.BadInput("consumerRunId", fmt.Sprintf("it is past the limit of %d bytes", maxConsumerBytes), "use the one from your first reply")
 	}
 	if in.Record != nil {
 		secrets.RedactFields(in.Record)
 	}
-	return policy.Handoff(env.Project.Snapshot().Facts(), in, env.caller(), "run-"+strings.ToLower(rand.Text()[:8]))
+	s := env.Project.Snapshot()
+	out, err := policy.Handoff(s.Facts(), in, env.caller(), "run-"+strings.ToLower(rand.Text()[:8]))
+	if err != nil || len(in.Skipped) == 0 || !out.TaskIdentity.Persisted {
+		return out, err
+	}
+	return out, keepSkips(ctx, s, out.TaskIdentity.TaskID, in.Skipped)
+}
+
+// keepSkips spares the next agent the question of a missing document that this one has settled.
+func keepSkips(ctx context.Context, s *store.Snapshot, taskID string, given []schemas.Skipped) error {
+	t, _ := s.Task(taskID)
+	skips := task.SkipsToKeep(s.Facts(), t, given)
+	if len(skips) == 0 {
+		return nil
+	}
+	secrets.RedactFields(&skips)
+	return s.Project().Write(ctx, func(tx *store.Tx) error { return tx.AddSkips(t, skips) })
 }
 
 // HandoffText is a verdict as Markdown.

@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/record"
 )
 
 func init() {
@@ -27,11 +28,23 @@ func Learn(ctx context.Context, env Env, in schemas.LearnInput) (schemas.LearnRe
 	d.require("statement", d.note.Text, "say in a sentence or two what a later agent should know")
 	d.text("source", in.Source, &d.note.Source)
 	d.link(in.Paths, in.Cites, in.TaskID)
+	if in.AsRule {
+		d.keepProtectedScope()
+	}
 	d.supersede(in.Supersedes, in.AsRule)
 	if in.AsRule {
 		return d.save(ctx, schemas.KindRule, d.putRule)
 	}
 	return d.save(ctx, schemas.KindNote, d.putNote)
+}
+
+// keepProtectedScope lets a rule be about a protected path, such as vendor. Without it, the rule would be about everything.
+func (d *draft) keepProtectedScope() {
+	if d.err != nil || len(d.out.Filtered) == 0 {
+		return
+	}
+	d.note.Paths, d.err = record.CleanPatterns("paths", append(d.note.Paths, schemas.PathsOf(d.out.Filtered)...))
+	d.out.Filtered = nil
 }
 
 // supersede takes the ids of notes or, for a rule, of the rules that it overrides.

@@ -87,7 +87,7 @@ func checkRecall(in schemas.RecallInput) error {
 func recallWhole(s *store.Snapshot, name schemas.Name, maxChars int) (out schemas.RecallResult, err error) {
 	refs := name.Among(func(ref schemas.Ref) bool {
 		_, known := s.Catalog.Card(ref)
-		return known
+		return known || ref.Kind == schemas.KindRule && s.Item(ref.ID) != nil
 	})
 	var needed int
 	if out.Results, needed, err = knowledge.Whole(s.Facts(), refs, maxChars-recallFrame); err != nil {
