@@ -69,7 +69,7 @@ func Brief(r Reader, in schemas.BriefInput, caller Caller) (schemas.BriefResult,
 		listShare = limit / 5
 	}
 	room.Share(listShare, func(room *budget.Budget) { out.Tasks = listTasks(r, caller.Agent, except, room, &out.Omitted.Tasks) })
-	rules, failed := withCheckStates(r, briefRules(r, selection, in.Query, caller))
+	rules, failed := withCheckStates(r, t, briefRules(r, selection, in.Query, caller))
 	if t == nil {
 		room.Spend(len(failureLead(failed)))
 	}

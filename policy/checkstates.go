@@ -10,11 +10,11 @@ import (
 )
 
 // withCheckStates judges each check among the rules on the present files. It names the first required one that failed, if any did.
-func withCheckStates(r Reader, rules []contract.Rule) (judged []contract.Rule, failed string) {
+func withCheckStates(r Reader, t *schemas.Task, rules []contract.Rule) (judged []contract.Rule, failed string) {
 	if !slices.ContainsFunc(rules, func(rule contract.Rule) bool { return rule.Kind == schemas.ItemCheck }) {
 		return rules, ""
 	}
-	judge := matrix.NewJudge(r)
+	judge := matrix.NewJudgeFor(r, t)
 	for i, rule := range rules {
 		if rule.Kind != schemas.ItemCheck || len(judge.Of(rule.Item)) == 0 {
 			continue

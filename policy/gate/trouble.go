@@ -20,7 +20,7 @@ func knownFailures(v *Verdict) {
 	choice.Nodes = slices.DeleteFunc(choice.Nodes, func(node *matrix.Node) bool { return !everFailed(v.r, node) })
 	for _, unproven := range judge.Finish(choice).Unproven {
 		if unproven.Code == matrix.Unmet {
-			v.hold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, "mend the cause, and run `"+unproven.Command+"`", unproven.Case)
+			v.hold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, unproven.Fix, unproven.Case)
 		}
 	}
 }
