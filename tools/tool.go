@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/schemas/loose"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/secrets"
 )
 
 // Exit codes, which the CLI takes from each reply.
@@ -132,6 +133,7 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 		return Reply{}, err
 	}
 
+	out = secrets.Outgoing(out)
 	schemas.FillEmptyLists(&out)
 	marshal := plain.JSON
 	if d.verbatim {

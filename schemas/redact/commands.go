@@ -32,6 +32,10 @@ func commandSecrets(text string, program span) []span {
 		return afterUser(text, args(), "%", "-U")
 	case "htpasswd", "add_user", "change_password":
 		return lastArgument(text, args())
+	case "net":
+		if strings.HasPrefix(text[program.end:], " use") {
+			return lastArgument(text, args())
+		}
 	case "ConvertTo-SecureString":
 		return slices.DeleteFunc(args(), func(arg span) bool { return !isLiteral(text, arg) || !isQuote(text[arg.start-1]) })
 	case "echo", "printf":

@@ -42,10 +42,10 @@ func keptForms(t *testing.T, file string) (kept []string, total int) {
 }
 
 func TestCredentialFormsAreCaught(t *testing.T) {
-	kept, total := keptForms(t, "forms.txt")
-	t.Logf("caught %d of %d; kept:\n%s", total-len(kept), total, strings.Join(kept, "\n"))
-	if total != 100 || len(kept) > 0 {
-		t.Error("all of 100 must be caught")
+	for file, want := range map[string]int{"forms.txt": 100, "more-forms.txt": 50} {
+		if kept, total := keptForms(t, file); total != want || len(kept) > 0 {
+			t.Errorf("%s: caught %d of %d; kept:\n%s", file, total-len(kept), total, strings.Join(kept, "\n"))
+		}
 	}
 }
 

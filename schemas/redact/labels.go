@@ -83,7 +83,7 @@ func isPlaceholder(text string) bool {
 		name := text[1:]
 		return name == "" || name[0] == '{' || name[0] == '(' || only(name, isName) && (!has(name, isLower) || !has(name, isDigit))
 	case '%':
-		return len(text) == 2 || text[1] == '(' || text[len(text)-1] == '%'
+		return len(text) == 2 || text[1] == '(' || strings.HasPrefix(text, "%s:") || text[len(text)-1] == '%'
 	case '{', '<', '[':
 		return strings.IndexByte("}>]", text[len(text)-1]) >= 0
 	}

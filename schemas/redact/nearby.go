@@ -13,7 +13,7 @@ const (
 
 var (
 	// linkWords say that the value comes next.
-	linkWords = []string{"is", "was", "are", "to", "by", "be", "as", "now", "becomes", "remains", "ist", "est", "es"}
+	linkWords = []string{"is", "was", "are", "to", "by", "be", "as", "s", "now", "becomes", "remains", "ist", "est", "es"}
 	// valueWords name the field that holds the value, where the name has a field of its own.
 	valueWords = []string{"value", "default", "body"}
 	// markupWords belong to the notation: types, tags and encodings.
@@ -63,6 +63,23 @@ func nearby(text string, name span, kind label) span {
 	return span{}
 }
 
+// statedFirst finds a value that comes before its name, as in "X is the admin password".
+func statedFirst(text string, name span, kind label) span {
+	from := max(0, name.start-nearBytes/4)
+	link := strings.LastIndex(text[from:name.start], " is ")
+	if link < 0 || kind > key || has(text[from+link:name.start], func(c byte) bool { return !isAlnum(c) && c != ' ' }) {
+		return span{}
+	}
+	end := backward(text, from+link, func(c byte) bool { return isQuote(c) || c == '*' })
+	start := backward(text, end, inWord)
+	start = forward(text[:end], start, func(c byte) bool { return c == '*' })
+	rest := text[from+link:]
+	if start == end || !strings.HasPrefix(rest, " is the ") && !strings.HasPrefix(rest, " is our ") && !strings.HasPrefix(rest, " is my ") || !fits(text[start:end], kind, false) {
+		return span{}
+	}
+	return span{start, end}
+}
+
 // statesValue reports whether a name takes its value with no separator, as in SQL and in a setter.
 func statesValue(text string, name span) bool {
 	word, rest := text[name.start:name.end], text[name.end:]
@@ -92,6 +109,8 @@ func (w *way) pass(text string, at int) bool {
 		w.stated = false
 	case ')', ']', '}':
 		w.stated = false
+	case '\\':
+		return w.words == 0 // An escaped line break ends a sentence as a real one does.
 	case ';', '&':
 		return false
 	case '.', '?', '!':
@@ -111,11 +130,13 @@ func (w way) accepts(text string, word span, kind label) bool {
 	case w.newLine && !quoted && rest != "" && strings.IndexByte("\r\n<`", rest[0]) < 0:
 		return false
 	case kind == account:
-		return w.words == 1 && w.listed && isPasswordLike(literal) || w.words == 0 && fits(literal, maybeKey, false)
-	case kind == password && w.stated && quoted && !w.newLine && len(literal) >= 4 && isPlainPassword(literal):
+		return (w.words == 1 || quoted && strings.HasPrefix(rest[1:], ")")) && w.listed && isPasswordLike(literal) || w.words == 0 && fits(literal, maybeKey, false)
+	case kind == password && w.stated && quoted && !strings.HasSuffix(text[:word.start], "by `") && !w.newLine && len(literal) >= 4 && isPlainPassword(literal):
 		return true
-	case kind == key && w.stated && quoted && len(literal) >= 8 && changes(literal) >= 4 && isPasswordLike(literal):
+	case kind == key && w.stated && quoted && len(literal) >= 8 && isPasswordLike(literal):
 		return true
+	case w.words > 0 && strings.HasPrefix(literal, "0x"):
+		return false // An address in memory.
 	case !w.linked:
 		return kind != maybeKey && fits(literal, maybeKey, false)
 	}

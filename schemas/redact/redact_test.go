@@ -2,6 +2,7 @@ package redact
 
 import (
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +72,9 @@ func TestSecretsAreKnownByTheirPlace(t *testing.T) {
 		{"aws_secret_access_key = §", made(alnum, 20) + "/" + made(alnum, 19)}, {"DATADOG_KEY=§", made(hex, 40)},
 		{"password: §", "swordfish"}, {"  POSTGRES_PASSWORD: § # local\nport: 1", "swordfish"}, {"<password>§</password>", "swordfish"},
 		{"mysql -u root -p§ db", word}, {"sshpass -p § ssh host", "swordfish"},
+		{"ask § first", "<private>Dana\n<private>and</private> Lee</private>"}, {"ask §", "<private>Dana, who"},
+		{"\x1b[1mpassword\x1b[0m: \x1b[32m§\x1b[0m", word}, {"use §", "ghp_" + long[:9] + "\x1b[0m" + long[9:36]},
+		{"CREATE ROLE a PASSWORD '§'", "swordfish"}, {"**Password:** `§`", "swordfish"}, {"| user | password |\n|-|-|\n| a | § |", "swordfish"},
 		{"TOKEN=§", made(alnum, 3000)},
 		{"log: §", armour("BEGIN") + "\n" + made(alnum, 64) + "\n" + made(alnum, 7)},
 		{"§\nand then it failed", armour("BEGIN") + "\nProc-Type: 4,ENCRYPTED\n\n" + made(alnum, 64)},
@@ -100,6 +104,9 @@ func ordinaryTexts() []string {
 		"password: string", "login failed, password: expired", "The password: should be long", "Password: secret,", "password: config.password",
 		"privateKey: process.env.OPERATOR_KEY!,", "password: process.env.DATABASE_PASSWORD",
 		"mysql -u root -p shop", "find mysql -print", "ssh -p 2222 host", "<password>${env.DB}</password>",
+		"The password reset broke in " + commit[:12], "the cache key is " + digest, "passwords are hashed with argon2id", "the token is valid for 30min",
+		"see password-reset-flow-ab3d9f and AUTH-1234", "the `password` field is required", `["password", "username"]`, "An entry is identified by `namespace`",
+		"| Field | Password |\n|---|---|\n| admin | required |", "docker login -u me -p $TOKEN", "the public key is " + made(alnum, 44), "Wrap it in `<private>` tags",
 		"h1:" + made(alnum, 43) + "=", "数据库迁移失败 password：无",
 	}
 }
@@ -159,7 +166,7 @@ func BenchmarkRedact(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				Text(text)
+				find(text) // Text would remember that it is clean.
 			}
 		})
 	}
@@ -169,4 +176,24 @@ func BenchmarkLoadRules(b *testing.B) {
 	for b.Loop() {
 		gitleaksRules()
 	}
+}
+
+// Any text is safe to scan, however its forms are cut and joined.
+func TestFragmentsOfFormsAreScannedToAnEnd(t *testing.T) {
+	data, err := os.ReadFile("testdata/forms.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := strings.NewReplacer(`\n`, "\n", `\e`, "\x1b", "§", "q7"+made(alnum, 20)).Replace(string(data)) + strings.Join(ordinaryTexts(), "\n")
+	seeded.Check(t, 3000, func(t *rapid.T) {
+		text := ""
+		for range rapid.IntRange(1, 4).Draw(t, "fragments") {
+			start := int(rapid.Uint64().Draw(t, "start") * 2654435761 % uint64(len(all)))
+			text += all[start:min(start+rapid.IntRange(1, 70).Draw(t, "length"), len(all))]
+		}
+		once, _ := Text(text)
+		if twice, _ := Text(once); twice != once || len(once) > 4*len(text)+len(Marker) {
+			t.Fatalf("%q became %q, and then %q", text, once, twice)
+		}
+	})
 }

@@ -35,6 +35,9 @@ func isIdentifier(word string) bool {
 	if !has(word, isLower) {
 		return strings.Contains(word, "_")
 	}
+	if strings.Contains(word, "PublicKey") || strings.Contains(word, "PrivateKey") {
+		return true
+	}
 	inWords := 0
 	for at := 0; at < len(word); at++ {
 		end := forward(word, at, isLower)

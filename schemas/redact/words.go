@@ -17,6 +17,7 @@ func byWord(text string) []span {
 			word := span{at, end}
 			if kind := labelAt(text, word); kind != ordinary {
 				found = appendFound(found, nearby(text, word, kind))
+				found = appendFound(found, statedFirst(text, word, kind))
 			}
 			found = append(found, commandSecrets(text, word)...)
 		} else if end < len(text) && text[end] > '~' {
@@ -50,6 +51,15 @@ func afterForeignName(text string, at int) span {
 func labelAt(text string, word span) label {
 	name := strings.Trim(text[word.start:word.end], "_")
 	kind := wordLabel(name)
+	inQuery := word.start > 0 && strings.IndexByte("?&", text[word.start-1]) >= 0 && strings.HasPrefix(text[word.end:], "=")
+	switch {
+	case inQuery && name == "code", strings.EqualFold(name, "session_id"):
+		return key
+	case name == "AUTH" && strings.HasPrefix(text[word.end:], " "):
+		return password // The command of Redis.
+	case (strings.HasSuffix(name, "Credential") || name == "getConnection") && strings.HasPrefix(text[word.end:], "("):
+		return account
+	}
 	if name == "PASS" && !strings.HasPrefix(text[word.end:], "=") || strings.EqualFold(name, "pass") && strings.HasPrefix(text[word.end:], " ") {
 		return ordinary // A test's outcome, or the verb.
 	}
@@ -58,7 +68,6 @@ func labelAt(text string, word span) label {
 	}
 	gap := backward(text, word.start, isBlank)
 	whole := strings.ToLower(text[backward(text, gap, isLetter):gap] + name)
-	inQuery := word.start > 0 && strings.IndexByte("?&", text[word.start-1]) >= 0 && strings.HasPrefix(text[word.end:], "=")
 	switch {
 	case slices.ContainsFunc(harmlessKeys, func(kind string) bool { return strings.Contains(whole, kind) }):
 		return ordinary
