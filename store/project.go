@@ -23,14 +23,15 @@ type Project struct {
 	writing sync.Mutex // spares this process's writers the wait in the kernel
 	changes changeFeed
 
-	contract contractState
-	tasks    disk.Memo[parsed[schemas.Task]]
-	notes    disk.Memo[parsed[schemas.Note]]
-	digests  disk.Memo[string]
-	ignored  disk.Memo[*gitignore.Matcher]
-	commits  disk.Cache[commitRange, []string]
-	lines    disk.Cache[lineOfWork, schemas.Commits]
-	earlier  disk.Cache[earlierKey, []byte]
+	contract  contractState
+	tasks     disk.Memo[parsed[schemas.Task]]
+	notes     disk.Memo[parsed[schemas.Note]]
+	digests   disk.Memo[string]
+	ignored   disk.Memo[*gitignore.Matcher]
+	commits   disk.Cache[commitRange, []string]
+	deletions disk.Cache[string, []schemas.Deletion]
+	lines     disk.Cache[lineOfWork, schemas.Commits]
+	earlier   disk.Cache[earlierKey, []byte]
 
 	setup    setupState
 	catalog  catalogState

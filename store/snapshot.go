@@ -17,6 +17,7 @@ type Snapshot struct {
 	Catalog *Catalog
 	History *History
 	Repo    *Repo
+	Past    *Past
 	Team    *Team
 	Checks  *Checks
 
@@ -52,6 +53,7 @@ func (p *Project) Snapshot() *Snapshot {
 	s.Catalog = &Catalog{v}
 	s.History = &History{v}
 	s.Repo = &Repo{v}
+	s.Past = &Past{view: v}
 	s.Team = &Team{view: v, claims: map[string][]schemas.Claim{}}
 	s.Checks = &Checks{v}
 	return s
@@ -65,13 +67,14 @@ type Facts struct {
 	*Catalog
 	*History
 	*Repo
+	*Past
 	*Team
 	*Checks
 }
 
 // Facts is the snapshot as policy reads it.
 func (s *Snapshot) Facts() *Facts {
-	return &Facts{s, s.Files, s.Cites, s.Catalog, s.History, s.Repo, s.Team, s.Checks}
+	return &Facts{s, s.Files, s.Cites, s.Catalog, s.History, s.Repo, s.Past, s.Team, s.Checks}
 }
 
 // Project is the project that the snapshot views.

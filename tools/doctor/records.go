@@ -55,6 +55,7 @@ func (e *examination) task(id string) {
 
 // contract finds what would hold a gate anywhere in the project.
 func (e *examination) contract() {
+	e.deadReferences()
 	var pins []schemas.RulePin
 	for _, t := range e.s.Catalog.ActiveTasks() {
 		pins = append(pins, t.Rules...)

@@ -27,8 +27,13 @@ var listEntry = regexp.MustCompile(`^(?:[-*]|\d+\.) +(?:\[([ xX])\] +)?(?:#\d+ +
 // addIssues turns the issues into tasks. It runs last, since one may depend on an issue of a later file.
 func (b *Batch) addIssues() {
 	ids := map[string]bool{}
+	var prefixes []string
 	for _, one := range b.issues {
-		ids[issueID(one.id)] = true
+		id := issueID(one.id)
+		ids[id] = true
+		if prefix := id[:strings.LastIndex(id, "-")+1]; prefix != "draft-" {
+			prefixes = schemas.Union(prefixes, prefix)
+		}
 	}
 	known := func(id string) bool {
 		stored, _ := b.project.Task(id)
@@ -38,8 +43,12 @@ func (b *Batch) addIssues() {
 		task := one.task()
 		for _, name := range one.dependsOn {
 			// Backlog.md keeps task-7 in a dependency after the project's prefix has become another.
-			prefix := one.id[:strings.LastIndex(one.id, "-")+1]
-			names := []string{issueID(name), issueID(prefix + strings.TrimPrefix(strings.ToLower(name), "task-"))}
+			names := []string{issueID(name)}
+			if number, found := strings.CutPrefix(names[0], "task-"); found {
+				for _, prefix := range prefixes {
+					names = append(names, prefix+number)
+				}
+			}
 			if at := slices.IndexFunc(names, known); at >= 0 {
 				task.DependsOn = schemas.Union(task.DependsOn, names[at])
 			} else {

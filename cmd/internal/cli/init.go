@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 func init() { register(initCommand) }
 
 func initCommand(a *app) *cobra.Command {
-	var options setup.InitOptions
+	options := setup.InitOptions{Progress: func(step string) { fmt.Fprintln(os.Stderr, step) }}
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Connect this project to your agent clients, and share its records through git",

@@ -5,15 +5,19 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
+	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/managed"
 )
 
 // ruleFiles are signs that `cairn import` has something to read.
-var ruleFiles = []string{"AGENTS.md", "CLAUDE.md", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md", ".github/instructions"}
+var ruleFiles = []string{
+	"AGENTS.md", "CLAUDE.md", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md", ".github/instructions",
+	".serena/memories", "memory-bank", ".beads/issues.jsonl", "backlog/tasks", "docs/adr", "doc/adr", "docs/decisions",
+}
 
 // findings are what a project has that calls for a further step.
-type findings struct{ rules, proposals, git bool }
+type findings struct{ rules, proposals, noTests, git bool }
 
 // advise lists what only the user can do.
 func (p *plan) advise(chosen []client, options InitOptions, found findings) {
@@ -30,8 +34,14 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 	if len(chosen) == 0 && len(options.Clients) == 0 {
 		add("No agent client was found. Name yours: `cairn init --client " + strings.Join(ClientNames()[:len(clients())], "|") + "`.")
 	}
+	if count := p.report.DeadReferences; count > 0 {
+		add("The instruction files have " + plain.Counted(count, "reference") + " to a path or a script that is gone. `cairn doctor` lists them.")
+	}
+	if found.noTests {
+		add(`No test command was found. To add yours: printf -- '---\nkind: check\nrun: [make, test]\n---\nThe tests pass.\n' > .cairn/contract/test.md`)
+	}
 	if found.rules {
-		add("To bring in the rules that the project already has, run `cairn import`.")
+		add("To bring in the rules, notes and tasks that the project already has, run `cairn import`.")
 	}
 	if found.proposals {
 		add("Run `cairn review`: nothing that was proposed is in force until you approve it.")

@@ -3,11 +3,13 @@ package setup
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/managed"
 	"github.com/cairn/cairn/tools/importer"
+	"github.com/cairn/cairn/tools/instructions"
 )
 
 // InitOptions are the flags of `cairn init`.
@@ -15,6 +17,8 @@ type InitOptions struct {
 	Clients []string
 	DryRun  bool
 	NoHooks bool
+	// Progress is told of a step that takes long.
+	Progress func(step string)
 }
 
 // Init sets a project up. A file that cannot be edited is reported, and the rest are still done.
@@ -25,6 +29,7 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 	}
 	before := project.Snapshot().Setup() // Taking the lock creates a private .cairn.
 	report := &Report{DryRun: options.DryRun}
+	report.DeadReferences = countDeadReferences(project, options.Progress)
 	return report, underLock(ctx, project, report, func(tx *store.Tx, p *plan) error {
 		hasRules := before.Project == nil && anyExists(p.root, ruleFiles...)
 		p.receipt.WasPrivate = p.receipt.WasPrivate || before.Private
@@ -39,7 +44,9 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 		if p.claudeHasHooks() {
 			p.drop(hooksOf(vscode()))
 		}
-		proposals := p.discover(tx.Snapshot)
+		checks, tests := importer.Checks(tx.Snapshot)
+		noTests := !tests && !slices.ContainsFunc(tx.Contract().Items, isOwnCheck)
+		proposals := p.unproposed(tx.Snapshot, checks)
 		p.storeReceipt()
 
 		if err := p.share(tx, before); err != nil {
@@ -56,9 +63,17 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 			_ = report.do(actionCreate, schemas.KindRule.Path(item.ID), "proposed "+string(item.Kind), func() error { return tx.SaveItem(item) })
 		}
 		p.noteIgnored(tx.Repo)
-		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, git: tx.Repo.Exists()})
+		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, noTests: noTests, git: tx.Repo.Exists()})
 		return nil
 	})
+}
+
+func countDeadReferences(project *store.Project, progress func(string)) int {
+	if progress != nil {
+		slow := time.AfterFunc(time.Second, func() { progress("Checking the instruction files against git's history...") })
+		defer slow.Stop()
+	}
+	return len(instructions.DeadReferences(project.Snapshot()))
 }
 
 const gitConfig = ".git/config"
@@ -99,9 +114,11 @@ func (p *plan) addClient(c client, noHooks bool) {
 	p.noteObstacles(c, noHooks)
 }
 
-// discover gives the items that the project's manifests suggest. One that was proposed before and deleted is not proposed again.
-func (p *plan) discover(s *store.Snapshot) []*schemas.Item {
-	return slices.DeleteFunc(importer.Discover(s), func(item *schemas.Item) bool {
+func isOwnCheck(item *schemas.Item) bool { return item.Kind == schemas.ItemCheck && item.Origin == "" }
+
+// unproposed gives the checks that are new. One that was proposed before and deleted is not proposed again.
+func (p *plan) unproposed(s *store.Snapshot, checks []*schemas.Item) []*schemas.Item {
+	return slices.DeleteFunc(checks, func(item *schemas.Item) bool {
 		existing, err := s.Raw(schemas.Ref{Kind: schemas.KindRule, ID: item.ID})
 		if existing != nil || err != nil || p.receipt.Proposals[item.ID] != "" {
 			return true

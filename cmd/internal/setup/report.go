@@ -19,6 +19,8 @@ type Report struct {
 	Notes    []string          `json:"notes,omitempty"`
 	Problems []schemas.Problem `json:"problems,omitempty"` // what could not be done
 	Next     []string          `json:"next,omitempty"`
+	// DeadReferences counts the paths and scripts that the instruction files name, and that are gone.
+	DeadReferences int `json:"deadReferences,omitempty"`
 }
 
 // Change is one file that was created, updated or deleted.

@@ -1,12 +1,11 @@
-// Package discover proposes checks and facts from a project's build files.
+// Package discover proposes a project's checks. It only reads: no command of the project is run.
 //
 // No check names its inputs, so each depends on the whole worktree: a test may
 // read any file, and a list that is too narrow would let a stale pass stand as proof.
 package discover
 
 import (
-	"fmt"
-	"os"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,100 +14,189 @@ import (
 	"github.com/cairn/cairn/store"
 )
 
-// readers has one entry for each sort of build file: the names that it may have, and what reads it.
-var readers = []struct {
-	names []string
-	read  func(*manifest)
-}{
-	{[]string{"go.mod"}, readGoMod},
-	{[]string{"package.json"}, readPackageJSON},
-	{[]string{"Cargo.toml"}, readCargo},
-	{[]string{"pyproject.toml"}, readPyproject},
-	{[]string{"GNUmakefile", "Makefile", "makefile"}, readMakefile},
+// Proposals are the checks that were found.
+type Proposals struct {
+	Items []*schemas.Item
+	// Tests says that one of them runs tests.
+	Tests bool
 }
 
-// notComponents are folders whose build files are not about the project itself.
-var notComponents = []string{"doc", "docs", "example", "examples", "fixtures", "sample", "samples", "testdata", "third_party", "build", "dist", "target"}
+// candidate is a command that may become a check.
+type candidate struct {
+	command
+	id     string
+	source string // the build file's place that defines it
+	named  string // the instruction file that names it, if one does
+}
 
-// Items reads the build files at the root. For a sort that the root lacks, it
-// reads those one folder down, as in backend/go.mod beside web/package.json.
-func Items(s *store.Snapshot) []*schemas.Item {
-	var items []*schemas.Item
-	entries, _ := os.ReadDir(s.Project().Root) // An unreadable root has nothing to propose.
-	for _, reader := range readers {
-		readIn := func(dir string) bool {
-			for _, name := range reader.names {
-				if text, err := s.Files.Content(path.Join(dir, name)); err == nil {
-					m := &manifest{files: s, dir: dir, path: path.Join(dir, name), text: text}
-					reader.read(m)
-					items = append(items, m.items...)
-					return true
+// suite is the tests of one ecosystem in one folder.
+type suite struct{ dir, ecosystem string }
+
+type finder struct {
+	*tree
+	Proposals
+	covered map[suite]bool
+}
+
+// Checks finds a command for each suite of tests, and the linters of the outermost folders. For the tests it
+// asks the instruction files first, then the task runners, and then takes the ecosystem's default.
+func Checks(s *store.Snapshot) Proposals {
+	f := &finder{tree: readTree(s), covered: map[suite]bool{}}
+	for _, dir := range f.dirs {
+		here := f.folder(dir)
+		for _, c := range slices.Concat(here.instructed(), here.testScripts(), here.defaultTests()) {
+			f.proposeTest(c)
+		}
+	}
+	for _, dir := range f.dirs {
+		if dir == "." || path.Dir(dir) == "." && f.addsEcosystem(dir) {
+			f.proposeLinters(f.folder(dir))
+		}
+	}
+	return f.Proposals
+}
+
+func (f *finder) addsEcosystem(dir string) bool {
+	atRoot := f.folder(".").ecosystems()
+	return slices.ContainsFunc(f.folder(dir).ecosystems(), func(name string) bool { return !slices.Contains(atRoot, name) })
+}
+
+// proposeTest takes a safe command that runs a suite which no earlier one does.
+func (f *finder) proposeTest(c candidate) {
+	steps := f.expand(c.command)
+	if slices.ContainsFunc(steps, command.unsafe) {
+		return
+	}
+	suites := f.suitesOf(c, steps)
+	if !slices.ContainsFunc(suites, func(one suite) bool { return !f.isCovered(one) }) {
+		return
+	}
+	scope := suites[0].dir
+	for _, one := range suites {
+		f.covered[one] = true
+		for !under(one.dir, scope) {
+			scope = path.Dir(scope)
+		}
+	}
+	if slices.ContainsFunc(steps, command.watchesOutsideCI) {
+		c.env = append(c.env, "CI=true")
+	}
+	f.Tests = true
+	f.add(c, scope)
+}
+
+// suitesOf gives the suites that a command's steps run.
+func (f *finder) suitesOf(c candidate, steps []command) []suite {
+	var suites []suite
+	for _, step := range steps {
+		if ecosystem := step.testEcosystem(); ecosystem != "" {
+			suites = append(suites, suite{f.testedFolder(step, ecosystem), ecosystem})
+			for _, dir := range f.dirs {
+				if step.roams && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
+					suites = append(suites, suite{dir, ecosystem})
 				}
 			}
-			return false
 		}
-		if readIn(".") {
-			continue
+		inWorkspace := f.call(step)
+		if inWorkspace != nil && inWorkspace.allMembers && len(inWorkspace.filters) == 0 && strings.Contains(step.line(), "test") {
+			suites = append(suites, suite{inWorkspace.dir, javascript})
 		}
-		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() && name[0] != '.' && !slices.Contains(notComponents, name) {
-				readIn(name)
+	}
+	if len(suites) > 0 {
+		return suites
+	}
+	called := f.call(c.command)
+	// The tool is none that is known here, so the script's name must be believed.
+	if called != nil && called.runner.ecosystem != "" {
+		return append(suites, suite{called.dir, called.runner.ecosystem})
+	}
+	suites = append(suites, suite{c.dir, ""})
+	for _, ecosystem := range f.folder(c.dir).ecosystems() {
+		suites = append(suites, suite{c.dir, ecosystem})
+	}
+	return suites
+}
+
+// testedFolder is the step's own folder or, if that has no build file of the ecosystem, the one below that it names.
+func (f *finder) testedFolder(step command, ecosystem string) string {
+	if slices.Contains(f.folder(step.dir).ecosystems(), ecosystem) {
+		return step.dir
+	}
+	for _, word := range step.words {
+		first, _, _ := strings.Cut(strings.TrimPrefix(word, "./"), "/")
+		dir := path.Join(step.dir, first)
+		if slices.Contains(f.dirs, dir) && slices.Contains(f.folder(dir).ecosystems(), ecosystem) {
+			return dir
+		}
+	}
+	return step.dir
+}
+
+// isCovered reports whether a suite is run already, in its folder or from one above.
+func (f *finder) isCovered(one suite) bool {
+	if one.ecosystem == "" {
+		for other := range f.covered {
+			if other.dir == one.dir || other.dir == "." {
+				return true
 			}
 		}
 	}
-	return items
-}
-
-// manifest is one build file, and what has been proposed from it.
-type manifest struct {
-	files     *store.Snapshot
-	dir, path string
-	text      []byte
-	items     []*schemas.Item
-}
-
-// beside reports whether a file or folder of this name is next to the build file.
-func (m *manifest) beside(name string) bool { return m.files.Files.File(path.Join(m.dir, name)).Exists }
-
-// fact proposes a statement. Place is where the file says so: "#/pointer", ":3-3", or "" for all of it.
-func (m *manifest) fact(id, place, text string) {
-	m.add(&schemas.Item{ID: id, Kind: schemas.ItemFact, Text: text}, place)
-}
-
-func (m *manifest) check(id, place, text string, run ...string) {
-	item := &schemas.Item{ID: id, Kind: schemas.ItemCheck, Text: text, Check: schemas.Check{Run: run}}
-	if m.dir != "." {
-		item.Dir = m.dir
-	}
-	m.add(item, place)
-}
-
-func (m *manifest) add(item *schemas.Item, place string) {
-	item.Sources = []string{m.path + place}
-	item.Origin = "discovered in " + m.path
-	if m.dir != "." {
-		item.ID = store.Slug(m.dir) + "-" + item.ID
-		item.Paths = []string{m.dir + "/**"}
-	}
-	item.ID = strings.TrimPrefix(item.ID, "-")
-	item.Derive()
-	m.items = append(m.items, item)
-}
-
-// line finds the first line whose first words match, and gives its place and the rest of its words.
-func (m *manifest) line(first ...string) (place string, rest []string) {
-	for i, row := range strings.Split(string(m.text), "\n") {
-		if words := strings.Fields(strings.Replace(row, "=", " = ", 1)); len(words) >= len(first) && slices.Equal(words[:len(first)], first) {
-			return lines(i+1, i+1), words[len(first):]
+	for dir := one.dir; ; dir = path.Dir(dir) {
+		if f.covered[suite{dir, one.ecosystem}] && (dir == one.dir || f.folder(dir).reachesDown(one.ecosystem)) {
+			return true
+		}
+		if dir == "." {
+			return false
 		}
 	}
-	return "", nil
 }
 
-// place is that of the first line that starts with these words, or "" for the whole file.
-func (m *manifest) place(first ...string) string {
-	place, _ := m.line(first...)
-	return place
+func (f *finder) proposeLinters(here *folder) {
+	var run []command
+	for _, c := range here.lintScripts() {
+		if steps := f.expand(c.command); !slices.ContainsFunc(steps, command.unsafe) {
+			run = append(run, steps...)
+			f.add(c, here.dir)
+		}
+	}
+	for _, c := range here.defaultLinters() {
+		tool := c.id[strings.Index(c.id, "-")+1:] // vet, clippy, ruff or mypy
+		if !slices.ContainsFunc(run, func(step command) bool { return step.has(tool) }) {
+			f.add(c, here.dir)
+		}
+	}
 }
 
-func lines(first, last int) string { return fmt.Sprintf(":%d-%d", first, last) }
+func (f *finder) add(c candidate, scope string) {
+	file, _, _ := strings.Cut(strings.Replace(c.source, "#", ":", 1), ":")
+	item := &schemas.Item{
+		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + strings.Join(c.words, " ") + "` passes.",
+		Sources: []string{c.source}, Origin: "discovered in " + cmp.Or(c.named, file), Check: schemas.Check{Run: c.words},
+	}
+	if c.dir != "." {
+		item.Dir = c.dir
+		item.ID = strings.TrimPrefix(store.Slug(c.dir)+"-"+item.ID, "-")
+	}
+	if scope != "." {
+		item.Paths = []string{scope + "/**"}
+	}
+	for _, setting := range c.env {
+		if item.Env == nil {
+			item.Env = map[string]string{}
+		}
+		name, value, _ := strings.Cut(setting, "=")
+		item.Env[name] = value
+	}
+	for _, other := range f.Items {
+		if other.Dir == item.Dir && slices.Equal(other.Run, item.Run) {
+			return
+		}
+		if other.ID == item.ID {
+			item.ID += "-" + schemas.ShortDigest(4, append([]string{c.dir}, c.words...)...)
+		}
+	}
+	item.Derive()
+	f.Items = append(f.Items, item)
+}
+
+func under(name, dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }

@@ -1,7 +1,6 @@
 package discover_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,49 +8,95 @@ import (
 	"testing"
 
 	"github.com/cairn/cairn/policy"
+	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/record"
 	"github.com/cairn/cairn/tools/internal/discover"
 )
 
 func TestProposals(t *testing.T) {
+	type files = map[string]string
+	scripts := func(list string) string { return `{"scripts": {` + list + `}}` }
+	const module = "module example.com/shop\n"
 	for name, test := range map[string]struct {
-		files map[string]string
-		want  []string // id, source and command
+		files files
+		want  []string // environment, command, folder and scope
 	}{
-		"go and make": {
-			map[string]string{
-				"go.mod":       "\ufeff// Shop.\r\nmodule example.com/shop\r\n\r\ngo 1.24\r\n",
-				"tools/go.mod": "module example.com/tools\n",
-				"Makefile":     ".PHONY: test lint\nlint := strict\ncheck: FLAGS = -v\ntest unit: build\n\tgo test\n\techo lint: done\n\ndeploy:\n",
-			},
-			[]string{"go-module go.mod:2-2", "go-version go.mod:4-4", "go-test go.mod:2-2 go test ./...", "go-vet go.mod:2-2 go vet ./...", "make-test Makefile:4-6 make test"},
+		"go, with no fact": {files{"go.mod": "\ufeff// Shop.\r\nmodule shop\r\n\r\ngo 1.24\r\n"}, []string{"go test ./...", "go vet ./..."}},
+		"several go modules": {
+			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "gen/go.mod": module, "tools/go.mod": module, "tools/a_test.go": ""},
+			[]string{"go test ./...", "go test ./... in api for api/**", "go vet ./..."},
 		},
-		"node one folder down": {
-			map[string]string{
-				"web/package.json":      `{"engines": {"node": ">=22"}, "scripts": {"test": "vitest run", "lint": "eslint --fix .", "deploy": "sh up"}}`,
-				"web/pnpm-lock.yaml":    "",
-				"examples/package.json": `{"type": "module"}`,
-			},
-			[]string{"web-node-version web/package.json#/engines/node", "web-pnpm-test web/package.json#/scripts/test pnpm run test"},
+		"a target that visits every module": {
+			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "Makefile": "GO ?= go\ntest:\n\tfor m in $(MODS); do cd $$m && $(GO) test ./...; done\nlint:\n\tgo vet ./...\n"},
+			[]string{"make test", "make lint"},
 		},
-		"npm's placeholder": {map[string]string{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`}, nil},
-		"broken files":      {map[string]string{"package.json": "{", "Cargo.toml": "[package", "pyproject.toml": "=", "go.mod": ""}, nil},
-		"ignored":           {map[string]string{"go.mod": "module secret\n", ".contextignored": "go.mod\n"}, nil},
-		"rust workspace": {
-			map[string]string{"Cargo.toml": "[workspace]\n[workspace.package]\nedition=\"2024\"\n[package]\nedition.workspace = true\n"},
-			[]string{"rust-edition Cargo.toml:3-3", "cargo-test Cargo.toml:1-1 cargo test --workspace"},
+		"instructions come first, with their flags": {
+			files{"build.gradle": "plugins {}", "gradlew": "", "scripts-ts/package.json": scripts(`"test": "jest"`),
+				"CLAUDE.md": "```sh\n./gradlew test --tests Foo\n./gradlew :core:test\nTZ=UTC ./gradlew test -x :slow:test  # all\n```\n"},
+			[]string{"TZ=UTC ./gradlew test -x :slow:test"},
+		},
+		"a named script that is gone or forbidden": {
+			files{"package.json": scripts(`"test": "jest"`), "AGENTS.md": "Run `npm run test:all`. Never run `npx jest`."},
+			[]string{"npm run test"},
+		},
+		"a solution filter": {
+			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
+			[]string{"dotnet test Core.slnf"},
+		},
+		"the script for all tests": {
+			files{"package.json": scripts(`"test:all": "pnpm -r test"`), "pnpm-workspace.yaml": "", "packages/a/package.json": scripts(`"test": "vitest run"`)},
+			[]string{"pnpm run test:all"},
+		},
+		"a workspace with no script": {
+			files{"package.json": `{"workspaces": ["libs/*"]}`, "libs/a/package.json": scripts(`"test": "vitest"`)},
+			[]string{"CI=true npm run test --workspaces --if-present"},
+		},
+		"a root script for one folder": {
+			files{"Makefile": "test:\n\tcd api && pytest\n", "api/pyproject.toml": "[project]", "web/package.json": scripts(`"test": "jest"`), "web/yarn.lock": ""},
+			[]string{"make test for api/**", "yarn run test in web for web/**"},
+		},
+		"scripts that call one that rewrites or watches": {
+			files{
+				"package.json":  scripts(`"test": "run-s t:*", "t:a": "jest --watch", "check": "npm run tidy", "tidy": "prettier -w .", "prelint": "sh fix.sh", "lint": "eslint .", "typecheck": "tsc"`),
+				"fix.sh":        "eslint --fix .",
+				"composer.json": scripts(`"check": ["@composer lint"], "lint": ["@php vendor/bin/pint"]`),
+			},
+			[]string{"npm run typecheck"},
+		},
+		"a target that formats first": {
+			files{"go.mod": module, "Makefile": "include more.mk\ntest: fmt\n\tgo test ./...\n", "more.mk": "fmt:\n\t@go fmt ./...\n"},
+			[]string{"go test ./...", "go vet ./..."},
+		},
+		"just":     {files{"justfile": "test *args: build\n  cargo test {{args}}\nlint: fmt\nfmt:\n  cargo fmt\n", "Cargo.toml": "[package]"}, []string{"just test"}},
+		"task":     {files{"Taskfile.yml": "tasks:\n  test:\n    cmds: [bats .]\n  lint:\n    deps: [{task: f}]\n  f: black .\n"}, []string{"task test"}},
+		"mise":     {files{"mise.toml": "[tasks.test]\ndepends = ['test:*']\n[tasks.'test:rs']\nrun = 'cargo test'\n", "Cargo.toml": "[package]"}, []string{"mise run test"}},
+		"tox":      {files{"tox.ini": "[tox]\nenvlist = py,fmt\n[testenv]\ncommands = pytest\n[testenv:fmt]\ncommands =\n  black .\n", "AGENTS.md": "```\ntox\n```"}, []string{"tox -e py"}},
+		"rust":     {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": "[package]", "AGENTS.md": "We use `cargo nextest`."}, []string{"cargo test --workspace"}},
+		"maven":    {files{"pom.xml": "<project/>", "mvnw": "", "core/pom.xml": "<project/>"}, []string{"./mvnw test"}},
+		"kotlin":   {files{"settings.gradle.kts": "include(\"a\")", "a/src/commonMain/A.kt": ""}, []string{"gradle check"}},
+		"two gems": {files{"Gemfile": "source 'x'", ".rspec": "", "b/Gemfile": "gemspec", "b/.rspec": ""}, []string{"bundle exec rspec", "bundle exec rspec in b for b/**"}},
+		"php and its assets": {
+			files{"composer.json": "{}", "phpunit.xml": "", "artisan": "", "package.json": scripts(`"test": "vitest run"`)},
+			[]string{"npm run test", "php artisan test"},
 		},
 		"python": {
-			map[string]string{"pyproject.toml": "[project]\nrequires-python = \">=3.12\"\n[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]\nstrict = true\n", "uv.lock": ""},
-			[]string{"python-version pyproject.toml:2-2", "pytest pyproject.toml:3-3 uv run pytest", "ruff pyproject.toml:4-4 uv run ruff check --no-fix .", "mypy pyproject.toml:5-5 uv run mypy ."},
+			files{"pyproject.toml": "[project]\n[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]\nstrict = true\n", "uv.lock": "", "AGENTS.md": "`uv run pytest tests/unit`"},
+			[]string{"uv run pytest", "uv run ruff check --no-fix .", "uv run mypy ."},
 		},
+		"npm's placeholder": {files{"package.json": scripts(`"test": "echo \"Error: no test specified\" && exit 1"`)}, nil},
+		"broken files":      {files{"package.json": "{", "Cargo.toml": "[package", "pyproject.toml": "=", "go.mod": "", "Taskfile.yml": "[", "Makefile": "a: \\"}, nil},
+		"ignored":           {files{"go.mod": module, ".contextignored": "go.mod\n"}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := project(t, test.files)
 			var got []string
-			for _, item := range discover.Items(s) {
-				got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s %s", item.ID, item.Sources[0], strings.Join(item.Run, " "))))
+			for _, item := range discover.Checks(s).Items {
+				var settings string
+				for name, value := range item.Env {
+					settings += name + "=" + value
+				}
+				got = append(got, plain.Joined(" ", settings, strings.Join(item.Run, " "), plain.Labelled("in ", item.Dir), plain.Labelled("for ", strings.Join(item.Paths, ","))))
 				if _, err := s.Cites.Pin(item.Sources[0]); err != nil {
 					t.Errorf("%s could not be approved: %v", item.ID, err)
 				}

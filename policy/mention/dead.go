@@ -1,0 +1,142 @@
+package mention
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/schemas"
+)
+
+// Reader is what mentions are checked against.
+type Reader interface {
+	File(path string) schemas.FileState
+	Content(path string) ([]byte, error)
+	// PresentFiles lists the files that git does not ignore.
+	PresentFiles() []string
+	// Deletions lists the files that git saw go, the latest first.
+	Deletions() []schemas.Deletion
+	TextBefore(deletion schemas.Deletion, file string) string
+	Ignored(paths []string) []string
+}
+
+// Dead is a path or a script that a text names, and that the project lacks.
+type Dead struct {
+	Line int
+	Name string
+	// Was is the file or folder that the name meant, and Deletion how it went. A script has neither.
+	Was      string
+	Deletion schemas.Deletion
+}
+
+// Cause says what is wrong, with the new place if one is known.
+func (d Dead) Cause(newPlace string) string {
+	switch {
+	case d.Was == "":
+		return fmt.Sprintf("`%s` is defined nowhere", d.Name)
+	case newPlace != "":
+		return fmt.Sprintf("`%s` is now %s", d.Name, newPlace)
+	}
+	return fmt.Sprintf("`%s` no longer exists", d.Name)
+}
+
+var (
+	pathLike = regexp.MustCompile(`^[\pL\pN_.@()\[\]+-]+(/[\pL\pN_.@()\[\]+-]+)*/?$`)
+	link     = regexp.MustCompile(`\]\((?:mdc:)?([^)#\s]+)`)
+	place    = regexp.MustCompile(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
+	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
+	aboutAbsence = regexp.MustCompile(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
+)
+
+// Find gives the dead references in a text that stands in a file, in the order of its lines.
+func Find(r Reader, file, text string) []Dead {
+	var dead []Dead
+	rows := strings.Split(text, "\n")
+	add := func(found Dead) {
+		if !aboutAbsence.MatchString(rows[found.Line-1]) && !slices.Contains(dead, found) {
+			dead = append(dead, found)
+		}
+	}
+	checkPath := func(line int, name string) {
+		if was, deletion := deletedPath(r, file, name); was != "" {
+			add(Dead{Line: line, Name: name, Was: was, Deletion: deletion})
+		}
+	}
+	inBlock := map[int]bool{}
+	for _, code := range CodeIn(text) {
+		inBlock[code.Line] = code.Block > 0
+		if !code.MayBeCommand() {
+			continue
+		}
+		words := strings.Fields(code.Text)
+		for _, word := range words {
+			// Among other words, only a name with a slash is surely a path.
+			if len(words) == 1 && code.Block == 0 || strings.Contains(strings.TrimSuffix(word, "/"), "/") {
+				checkPath(code.Line, word)
+			}
+		}
+		for command := range strings.SplitSeq(code.Text, "&&") {
+			if name := undefinedScript(r, strings.Fields(command)); name != "" {
+				add(Dead{Line: code.Line, Name: name})
+			}
+		}
+	}
+	for i, row := range rows {
+		if !inBlock[i+1] && strings.Contains(row, "](") {
+			for _, match := range link.FindAllStringSubmatch(row, -1) {
+				checkPath(i+1, match[1])
+			}
+		}
+	}
+	slices.SortStableFunc(dead, func(a, b Dead) int { return a.Line - b.Line })
+	return dead
+}
+
+// deletedPath gives the path that a name meant, if nothing has that name now and history shows it go.
+func deletedPath(r Reader, file, name string) (was string, deletion schemas.Deletion) {
+	written := strings.TrimPrefix(place.ReplaceAllString(name, ""), "/")
+	clean := path.Clean(written)
+	if !strings.ContainsAny(written, "./") || !pathLike.MatchString(written) || strings.Trim(clean, "./") == "" {
+		return "", deletion
+	}
+	exact := []string{path.Join(path.Dir(file), clean), clean}
+	exact = slices.DeleteFunc(exact, func(candidate string) bool { return strings.HasPrefix(candidate, "../") })
+	if len(exact) == 0 || slices.ContainsFunc(exact, func(candidate string) bool {
+		state := r.File(candidate)
+		return state.Exists || state.Denied != ""
+	}) {
+		return "", deletion
+	}
+	// meant gives the part of a file's path that the name stands for: the file, or a folder above it.
+	meant := func(other string) string {
+		if strings.HasPrefix(other, exact[0]) && (len(other) == len(exact[0]) || other[len(exact[0])] == '/') {
+			return exact[0]
+		}
+		if !strings.Contains(other, clean) {
+			return ""
+		}
+		at := strings.Index("/"+other+"/", "/"+clean+"/")
+		if at < 0 {
+			return ""
+		}
+		return other[:at+len(clean)]
+	}
+	deletions := r.Deletions()
+	at := slices.IndexFunc(deletions, func(gone schemas.Deletion) bool { return meant(gone.Path) != "" })
+	if at < 0 || slices.ContainsFunc(r.PresentFiles(), func(other string) bool { return meant(other) != "" }) {
+		return "", deletion
+	}
+	deletion = deletions[at]
+	was = meant(deletion.Path)
+	// A bare name may be any file's, unless the text had it while the file was there.
+	if !strings.Contains(clean, "/") && !strings.Contains(r.TextBefore(deletion, file), clean) {
+		return "", deletion
+	}
+	// What git ignores is made by a build, or by each developer.
+	if r.File(was).Denied != "" || len(r.Ignored(append(exact, was, was+"/"))) > 0 {
+		return "", deletion
+	}
+	return was, deletion
+}

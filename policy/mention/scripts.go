@@ -1,0 +1,135 @@
+package mention
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	scriptName = regexp.MustCompile(`^[a-z][\w:-]*\w$`)
+	// placeholders stand for any script.
+	placeholders     = strings.Fields("script script-name scriptname command cmd name target task recipe foo xxx sure")
+	composerCommands = strings.Fields(`about archive audit browse bump cc check-platform-reqs clear-cache clearcache config create-project depends diagnose
+		dump-autoload dumpautoload exec fund global help home info init install licenses list normalize outdated prohibits reinstall remove require run
+		run-script search self-update selfupdate show status suggests update upgrade validate why why-not`)
+)
+
+// undefinedScript gives the start of a command line if it runs a script or a target that no file of the project defines.
+func undefinedScript(r Reader, words []string) string {
+	if len(words) < 2 {
+		return ""
+	}
+	program, at := words[0], 1
+	explicit := (words[1] == "run" || words[1] == "run-script") && program != "make" && program != "just" && program != "task"
+	if explicit {
+		at = 2
+	}
+	if at == len(words) || !scriptName.MatchString(words[at]) || slices.Contains(placeholders, words[at]) {
+		return ""
+	}
+	name := words[at]
+	missing := false
+	switch program {
+	case "npm", "pnpm", "yarn", "bun":
+		// Yarn and Bun also run installed programs by name, and so does pnpm without run. None of those has a colon.
+		isScript := explicit && (program == "npm" || program == "pnpm") || strings.Contains(name, ":")
+		missing = isScript && lacks(r, isNamed("package.json"), hasScript(name))
+	case "composer":
+		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json"), hasScript(name))
+	case "make":
+		missing = lacks(r, isNamed("makefile", "gnumakefile", "makefile.*", "*.mk", "*.make", "cmakelists.txt"), mayMake(name))
+	case "just":
+		missing = lacks(r, isNamed("justfile", ".justfile", "*.just"), hasWord(name))
+	case "task":
+		missing = lacks(r, isNamed("taskfile*.y*ml"), hasWord(name))
+	case "mise":
+		isTaskFile := func(file string) bool { return strings.Contains(file, "tasks/") && hasWord(name)(file) }
+		missing = explicit && lacks(r, isNamed("mise*.toml", ".mise*.toml", "tasks.toml"), hasWord(name)) && !slices.ContainsFunc(r.PresentFiles(), isTaskFile)
+	}
+	if !missing {
+		return ""
+	}
+	return strings.Join(words[:at+1], " ")
+}
+
+// lacks reports whether the project has files of a task runner, and none of them defines a script.
+// With no such file, the text is about some other project.
+func lacks(r Reader, isRunners func(file string) bool, defines func(text string) bool) bool {
+	// Most scripts are in one of these, which spares listing the project.
+	for _, file := range []string{"package.json", "Makefile", "composer.json", "justfile", "Taskfile.yml", "mise.toml"} {
+		if isRunners(file) {
+			if text, err := r.Content(file); err == nil && defines(string(text)) {
+				return false
+			}
+		}
+	}
+	found := false
+	for _, file := range r.PresentFiles() {
+		if isRunners(file) {
+			text, err := r.Content(file)
+			if err != nil || defines(string(text)) {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}
+
+func isNamed(patterns ...string) func(string) bool {
+	return func(file string) bool {
+		name := strings.ToLower(path.Base(file))
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := path.Match(pattern, name)
+			return matches
+		})
+	}
+}
+
+func hasScript(name string) func(string) bool {
+	return func(text string) bool {
+		if !strings.Contains(text, `"`+name+`"`) {
+			return false
+		}
+		var manifest struct {
+			Scripts map[string]json.RawMessage
+			Aliases map[string][]string `json:"scripts-aliases"`
+		}
+		err := json.Unmarshal([]byte(text), &manifest)
+		return err != nil || manifest.Scripts[name] != nil || len(manifest.Aliases) > 0
+	}
+}
+
+// hasWord looks for the name's last part, since an included file's tasks get a prefix.
+func hasWord(name string) func(string) bool {
+	word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(name[strings.LastIndex(name, ":")+1:]) + `($|[^\w-])`)
+	return word.MatchString
+}
+
+// mayMake reports whether a Makefile has the target, or a rule whose pattern or variable could stand for it.
+func mayMake(name string) func(string) bool {
+	open := regexp.MustCompile(`%|\$\$?[({][^)}]*[)}]|\$\d`)
+	named := hasWord(name)
+	return func(text string) bool {
+		for row := range strings.Lines(text) {
+			targets, _, isRule := strings.Cut(row, ":")
+			if strings.HasPrefix(row, "#") || strings.HasPrefix(row, "\t") {
+				continue
+			}
+			if named(row) {
+				return true
+			}
+			for target := range strings.FieldsSeq(targets) {
+				// A target that is only a variable is most often a file to build.
+				pattern := open.ReplaceAllString(target, "*")
+				if matches, _ := path.Match(pattern, name); isRule && matches && (pattern != "*" || target == "%") {
+					return true
+				}
+			}
+		}
+		return false
+	}
+}

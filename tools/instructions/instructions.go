@@ -1,0 +1,66 @@
+// Package instructions checks the files in which a project instructs its agents.
+package instructions
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/policy/mention"
+	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/store"
+)
+
+// DeadReferences lists the paths and scripts that the instruction files name and the project lacks, by file and line.
+// It needs git, and changes nothing.
+func DeadReferences(s *store.Snapshot) []schemas.DeadReference {
+	past := s.Past
+	var all []schemas.DeadReference
+	seen := map[string]bool{}
+	for _, listed := range slices.Sorted(slices.Values(past.PresentFiles())) {
+		if !instructs(listed) {
+			continue
+		}
+		file := cmp.Or(s.Files.File(listed).Real, listed) // CLAUDE.md is often a symlink to AGENTS.md.
+		text, err := s.Files.Content(listed)
+		if err != nil || seen[file] {
+			continue
+		}
+		seen[file] = true
+		for _, dead := range mention.Find(s.Facts(), file, string(text)) {
+			place := newPlace(past, dead)
+			all = append(all, schemas.DeadReference{File: file, Line: dead.Line, Reference: dead.Name, NewPlace: place, Cause: dead.Cause(place)})
+		}
+	}
+	return all
+}
+
+// newPlace is where git saw a file go. A folder has one if its file kept its place within it.
+func newPlace(past *store.Past, dead mention.Dead) string {
+	if dead.Was == "" {
+		return ""
+	}
+	place, kept := strings.CutSuffix(past.MovedTo(dead.Deletion), strings.TrimPrefix(dead.Deletion.Path, dead.Was))
+	if !kept {
+		return ""
+	}
+	return place
+}
+
+// instructs reports whether a client loads a file as instructions for this project.
+func instructs(file string) bool {
+	name, extension := path.Base(file), path.Ext(file)
+	if extension != ".md" && extension != ".mdc" && name != ".cursorrules" {
+		return false
+	}
+	in := func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
+	if slices.ContainsFunc([]string{"testdata", "fixtures", "__fixtures__", "template", "templates", "third_party"}, in) {
+		return false
+	}
+	if path.Dir(file) == "." && (strings.EqualFold(name, "AGENTS.md") || strings.EqualFold(name, "CLAUDE.md")) {
+		return true
+	}
+	return slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", "copilot-instructions.md"}, name) ||
+		slices.ContainsFunc([]string{".claude/rules", ".cursor/rules", ".github/instructions"}, in)
+}

@@ -1,0 +1,83 @@
+package discover
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// command is one program with its arguments, in a folder.
+type command struct {
+	dir   string
+	env   []string // NAME=value
+	words []string
+	// roams says that it runs in folders that only the script knows, as in a loop over all modules.
+	roams bool
+}
+
+var (
+	shellWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	separators = regexp.MustCompile("&&|\\|\\||[;|\n`]|\\$\\(")
+)
+
+// parse splits a simple command into words, as a shell does.
+func parse(dir, text string) command {
+	c := command{dir: dir}
+	for _, word := range shellWord.FindAllString(text, -1) {
+		word = strings.NewReplacer(`"`, "", `'`, "").Replace(word)
+		if len(c.words) == 0 && assignment.MatchString(word) {
+			c.env = append(c.env, word)
+		} else {
+			c.words = append(c.words, word)
+		}
+	}
+	return c
+}
+
+// commandsIn gives the commands of a script. It ignores quotes, so it also sees those that are passed to another program.
+func (t *tree) commandsIn(dir, body string) []command {
+	var all []command
+	roams := false
+	body = strings.NewReplacer("\\\n", " ", `"`, " ", `'`, " ").Replace(body)
+	for row := range strings.Lines(body) {
+		row, _, _ = strings.Cut(" "+row, " #")
+		for _, text := range separators.Split(row, -1) {
+			c := parse(dir, strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "do "), " \t@+-(){}"))
+			switch {
+			case len(c.words) == 0 || slices.Contains([]string{"echo", "printf"}, c.words[0]) || strings.HasPrefix(c.words[0], "#"):
+			case c.words[0] == "cd" || c.words[0] == "pushd":
+				to := strings.Join(c.words[1:], " ")
+				roams = to == "" || strings.ContainsAny(to, "${")
+				if next, found := t.moved(dir, to); found && !roams {
+					dir = next
+				}
+			default:
+				c.roams = roams
+				all = append(all, c)
+			}
+		}
+	}
+	return all
+}
+
+// line is the command with a space on each side of every word, and programs without their folders.
+func (c command) line() string {
+	words := slices.Clone(c.words)
+	for i, word := range words {
+		if i == 0 || strings.Contains(word, "bin/") || strings.HasSuffix(word, "w") && strings.HasPrefix(word, "./") {
+			words[i] = path.Base(word)
+		}
+	}
+	return " " + strings.Join(words, " ") + " "
+}
+
+func (c command) has(words ...string) bool {
+	return slices.ContainsFunc(c.words, func(word string) bool { return slices.Contains(words, word) })
+}
+
+// anyOf matches one of the patterns as whole words of a line.
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(" (?:" + strings.Join(patterns, "|") + ") ")
+}

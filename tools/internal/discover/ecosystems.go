@@ -1,0 +1,254 @@
+package discover
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+const (
+	golang     = "go"
+	rust       = "rust"
+	python     = "python"
+	javascript = "javascript"
+	jvm        = "jvm"
+	dotnet     = "dotnet"
+	ruby       = "ruby"
+	php        = "php"
+)
+
+var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, javascript}
+
+// buildFile is the folder's file that makes it a project of an ecosystem, or "".
+func (f *folder) buildFile(ecosystem string) string {
+	if ecosystem == dotnet {
+		return f.first(f.solutions()...)
+	}
+	return f.first(map[string][]string{
+		golang:     {"go.mod"},
+		rust:       {"Cargo.toml"},
+		python:     {"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "manage.py", "Pipfile", "requirements.txt"},
+		javascript: {"package.json"},
+		jvm:        {"settings.gradle.kts", "settings.gradle", "build.gradle.kts", "build.gradle", "pom.xml"},
+		ruby:       {"Gemfile"},
+		php:        {"composer.json"},
+	}[ecosystem]...)
+}
+
+func (f *folder) ecosystems() []string {
+	return slices.DeleteFunc(slices.Clone(allEcosystems), func(name string) bool { return f.buildFile(name) == "" })
+}
+
+// solutions has the whole ones first, and of those the shortest name, which tends to be the main one.
+func (f *folder) solutions() []string {
+	whole := f.withExtension(".sln", ".slnx")
+	slices.SortStableFunc(whole, func(a, b string) int { return len(a) - len(b) })
+	return append(whole, f.withExtension(".slnf")...)
+}
+
+// reachesDown reports whether the folder's tests include those of projects below it.
+func (f *folder) reachesDown(ecosystem string) bool {
+	switch ecosystem {
+	case golang, ruby:
+		return false
+	case javascript:
+		return f.isWorkspace()
+	case rust:
+		return strings.Contains(f.text("Cargo.toml"), "[workspace")
+	}
+	return true
+}
+
+func (f *folder) isWorkspace() bool {
+	return f.has("pnpm-workspace.yaml", "lerna.json", "nx.json") || len(f.manifest("package.json").Workspaces) > 0
+}
+
+func (f *folder) check(id, source string, words ...string) candidate {
+	return candidate{command: command{dir: f.dir, words: words}, id: id, source: source}
+}
+
+func (f *folder) defaultTests() []candidate {
+	var all []candidate
+	for _, ecosystem := range f.ecosystems() {
+		if ecosystem == python && f.has("tox.ini") && strings.Contains(f.text("tox.ini"), "[testenv") && !f.has("uv.lock", "poetry.lock", "pdm.lock") {
+			// The one environment spares a user the interpreters that only CI has.
+			all = append(all, f.check("tox", f.place("tox.ini", "[testenv"), append(f.pythonPrefix(), "tox", "-e", "py")...))
+		}
+		if c, found := f.defaultTest(ecosystem); found && len(c.words) > 0 {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// defaultTest is the ecosystem's usual command. It has no words if the folder shows no sign of tests.
+func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
+	file := f.buildFile(ecosystem)
+	if f.text(file) == "" {
+		return c, false
+	}
+	c = f.check(ecosystem+"-test", f.path(file))
+	switch ecosystem {
+	case golang:
+		c.source = f.place(file, "module")
+		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasGoTests() {
+			c.words = []string{"go", "test", "./..."}
+		}
+	case rust:
+		c = f.check("cargo-test", f.place(file, "[workspace]", "[package]"), f.cargo("test")...)
+	case python:
+		c = f.check("pytest", f.place(file, "[tool.pytest", "[project]"), f.pythonTest()...)
+	case javascript:
+		c = f.check(f.packageManager()+"-test", f.place(file, `"name"`), f.workspaceTest()...)
+	case jvm:
+		tool, wrapper := "gradle", "gradlew"
+		if file == "pom.xml" {
+			tool, wrapper = "mvn", "mvnw"
+		}
+		c = f.check(tool+"-test", f.place(file, "rootProject.name", "<modelVersion>"), tool, "test")
+		if tool == "gradle" && f.isMultiplatform() {
+			c.words[1] = "check"
+		}
+		if f.has(wrapper) {
+			c.words[0] = "./" + wrapper
+		}
+	case dotnet:
+		c.source = f.place(file, "Microsoft Visual Studio Solution", "<Solution")
+		if strings.Contains(strings.ToLower(f.text(file)), "test") {
+			c.words = []string{"dotnet", "test", file}
+		}
+	case ruby:
+		c.source = f.place(file, "source")
+		c.words = f.rubyTest()
+	case php:
+		c.source = f.place(file, `"name"`)
+		c.words = f.phpTest()
+	}
+	return c, true
+}
+
+// isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
+func (f *folder) isMultiplatform() bool {
+	return slices.ContainsFunc(f.dirs, func(dir string) bool { return under(dir, f.dir) && f.folder(dir).has("src/commonMain") })
+}
+
+func (f *folder) hasGoTests() (found bool) {
+	_ = fs.WalkDir(os.DirFS(f.s.Project().Path(f.dir)), ".", func(name string, _ fs.DirEntry, _ error) error {
+		if found = strings.HasSuffix(name, "_test.go"); found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+func (f *folder) cargo(words ...string) []string {
+	text := f.text("Cargo.toml")
+	switch {
+	case strings.Contains(text, "[workspace"):
+		words = append(words, "--workspace")
+	case !strings.Contains(text, "[package]"):
+		return nil
+	}
+	return append([]string{"cargo"}, words...)
+}
+
+// pythonPrefix runs a tool in the project's environment.
+func (f *folder) pythonPrefix() []string {
+	for _, tool := range []string{"uv", "poetry", "pdm"} {
+		if f.has(tool+".lock") || strings.Contains(f.text("pyproject.toml"), "[tool."+tool+"]") {
+			return []string{tool, "run"}
+		}
+	}
+	if f.has("Pipfile") {
+		return []string{"pipenv", "run"}
+	}
+	return nil
+}
+
+func (f *folder) pythonTest() []string {
+	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt")
+	switch {
+	case strings.Contains(settings, "pytest") || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
+		return append(f.pythonPrefix(), "pytest")
+	case f.has("manage.py"):
+		return append(f.pythonPrefix(), "python", "manage.py", "test")
+	case f.has("tests/__init__.py"):
+		return append(f.pythonPrefix(), "python", "-m", "unittest")
+	}
+	return nil
+}
+
+// workspaceTest runs the test script of each package. Yarn's way differs by version, so there each package gets its own check.
+func (f *folder) workspaceTest() []string {
+	tested := slices.ContainsFunc(f.foldersOf(&call{dir: f.dir, allMembers: true}), func(member *folder) bool {
+		return member.scriptsOf(packageScripts)["test"].body != ""
+	})
+	if !tested || !f.isWorkspace() {
+		return nil
+	}
+	return map[string][]string{
+		"pnpm": {"pnpm", "-r", "run", "test"},
+		"npm":  {"npm", "run", "test", "--workspaces", "--if-present"},
+		"bun":  {"bun", "run", "--filter", "*", "test"},
+	}[f.packageManager()]
+}
+
+func (f *folder) rubyTest() []string {
+	switch {
+	case f.has(".rspec", "spec/spec_helper.rb"):
+		return []string{"bundle", "exec", "rspec"}
+	case f.has("test") && f.has("bin/rails"):
+		return []string{"bin/rails", "test"}
+	case f.has("test") && f.has("Rakefile"):
+		return []string{"bundle", "exec", "rake", "test"}
+	}
+	return nil
+}
+
+func (f *folder) phpTest() []string {
+	switch {
+	case !f.has("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"):
+		return nil
+	case f.has("artisan"):
+		return []string{"php", "artisan", "test"}
+	case strings.Contains(f.text("composer.json"), "pestphp/pest"):
+		return []string{"php", "vendor/bin/pest"}
+	}
+	return []string{"php", "vendor/bin/phpunit"}
+}
+
+// defaultLinters are the ecosystems' own, where the project has set them up.
+func (f *folder) defaultLinters() []candidate {
+	var all []candidate
+	if strings.Contains(f.text("go.mod"), "module") {
+		all = append(all, f.check("go-vet", f.place("go.mod", "module"), "go", "vet", "./..."))
+	}
+	if words := f.cargo("clippy", "--all-targets"); words != nil && (f.has("clippy.toml", ".clippy.toml") || strings.Contains(f.text("Cargo.toml"), "lints.clippy]")) {
+		all = append(all, f.check("cargo-clippy", f.place("Cargo.toml", "[workspace]", "[package]"), words...))
+	}
+	var file struct {
+		Tool struct {
+			Ruff *struct{}
+			Mypy *struct{ Files, Packages any }
+		}
+	}
+	const pyproject = "pyproject.toml"
+	if f.text(pyproject) == "" || toml.Unmarshal([]byte(f.text(pyproject)), &file) != nil {
+		return all
+	}
+	if file.Tool.Ruff != nil || f.has("ruff.toml", ".ruff.toml") {
+		all = append(all, f.check("ruff", f.place(pyproject, "[tool.ruff", "[project]"), append(f.pythonPrefix(), "ruff", "check", "--no-fix", ".")...))
+	}
+	if mypy := file.Tool.Mypy; mypy != nil {
+		words := append(f.pythonPrefix(), "mypy")
+		if mypy.Files == nil && mypy.Packages == nil {
+			words = append(words, ".")
+		}
+		all = append(all, f.check("mypy", f.place(pyproject, "[tool.mypy]"), words...))
+	}
+	return all
+}

@@ -1,0 +1,195 @@
+package discover
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// newShell separates the parts of a body that each start in the script's own folder.
+const newShell = "\x00"
+
+// call is a command that runs scripts of the project.
+type call struct {
+	runner     *runner
+	dir        string
+	arguments  []string // what follows the runner's own words; flags aside
+	allMembers bool     // it runs the script in each package of a workspace
+	filters    []string // or in those that have these names or folders
+}
+
+// call reads a command as one that runs a script, or gives nil. The runner may follow a wrapper, such as cross-env.
+func (t *tree) call(c command) *call {
+	for i, word := range c.words {
+		if slices.Contains([]string{"turbo", "lerna", "nx"}, word) {
+			return t.readCall(&call{runner: packageScripts, dir: c.dir, allMembers: true}, c.words[i+1:])
+		}
+		rest := c.words[i+1:]
+		passesOn := len(rest) > 0 && (slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, rest[0]) || word == "bun" && rest[0] == "test")
+		if at := slices.IndexFunc(runners, func(r *runner) bool { return slices.Contains(r.programs, word) }); at >= 0 && !passesOn {
+			return t.readCall(&call{runner: runners[at], dir: c.dir}, rest)
+		}
+	}
+	return nil
+}
+
+func (t *tree) readCall(c *call, words []string) *call {
+	for i := 0; i < len(words) && words[i] != "--"; i++ {
+		flag, value, joined := strings.Cut(words[i], "=")
+		takesValue := slices.Contains([]string{"-C", "--dir", "--prefix", "--cwd", "--directory", "--filter", "-F", "--workspace", "workspace"}, flag) ||
+			flag == "-w" && !slices.Contains(words, "run") && i > 0
+		if takesValue && !joined && i+1 < len(words) {
+			i++
+			value = words[i]
+		}
+		switch {
+		case slices.Contains([]string{"-C", "--dir", "--prefix", "--cwd", "--directory"}, flag):
+			if dir, found := t.moved(c.dir, value); found {
+				c.dir = dir
+			}
+		case takesValue:
+			c.allMembers = true
+			if !strings.Contains(value, "*") {
+				c.filters = append(c.filters, value)
+			}
+		case slices.Contains([]string{"-r", "--recursive", "--workspaces", "-ws", "workspaces"}, flag):
+			c.allMembers = true
+		case strings.HasPrefix(flag, "-") || len(c.arguments) == 0 && slices.Contains([]string{"run", "run-script", "run-many", "foreach", "r"}, flag):
+		default:
+			c.arguments = append(c.arguments, words[i])
+		}
+	}
+	return c
+}
+
+// expand gives a command and all that it runs, through scripts that call scripts.
+func (t *tree) expand(c command) []command {
+	steps := []command{c}
+	seen := map[string]bool{}
+	follow := func(dir, key, body string) {
+		if !seen[key] {
+			seen[key] = true
+			for part := range strings.SplitSeq(body, newShell) {
+				steps = append(steps, t.commandsIn(dir, part)...)
+			}
+		}
+	}
+	for i := 0; i < len(steps); i++ {
+		step := steps[i]
+		for _, called := range t.callsOf(step) {
+			for _, here := range t.foldersOf(called) {
+				scripts := here.scriptsOf(called.runner)
+				for _, name := range matching(scripts, called) {
+					follow(here.dir, here.path(called.runner.programs[0]+" "+name), scripts[name].body)
+				}
+			}
+		}
+		if file := t.shellScript(step); file != "" {
+			follow(step.dir, file, t.folder(".").text("./"+file))
+		}
+		if step.has("tox") {
+			follow(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))
+		}
+	}
+	return steps
+}
+
+// callsOf also knows the programs that run several package scripts at once.
+func (t *tree) callsOf(step command) []*call {
+	if step.has("run-s", "run-p", "npm-run-all", "concurrently") {
+		var calls []*call
+		for _, word := range step.words {
+			for _, program := range packageScripts.programs {
+				word = strings.TrimPrefix(word, program+":")
+			}
+			calls = append(calls, &call{runner: packageScripts, dir: step.dir, arguments: []string{word}})
+		}
+		return calls
+	}
+	if called := t.call(step); called != nil {
+		return []*call{called}
+	}
+	return nil
+}
+
+func (t *tree) foldersOf(c *call) []*folder {
+	if !c.allMembers {
+		return []*folder{t.folder(c.dir)}
+	}
+	var members []*folder
+	for _, dir := range t.dirs {
+		if dir != c.dir && under(dir, c.dir) {
+			members = append(members, t.folder(dir))
+		}
+	}
+	picked := slices.DeleteFunc(slices.Clone(members), func(member *folder) bool {
+		return !slices.ContainsFunc(c.filters, func(filter string) bool {
+			return member.dir == path.Join(c.dir, filter) || member.manifest("package.json").Name == filter
+		})
+	})
+	if len(picked) > 0 {
+		return picked
+	}
+	return members
+}
+
+// matching gives the scripts that a call names. A package manager takes one, and passes the other words to it.
+func matching(scripts map[string]script, c *call) []string {
+	patterns := c.arguments
+	if c.runner.ecosystem != "" && !c.allMembers {
+		patterns = patterns[:min(len(patterns), 1)]
+	}
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		if slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := path.Match(pattern, name)
+			return matches
+		}) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// shellScript gives the project's shell script that a command runs, or "".
+func (t *tree) shellScript(c command) string {
+	for i, word := range c.words {
+		if path.Ext(word) != ".sh" && (i > 0 || !strings.Contains(word, "/")) || path.Base(word) == "gradlew" || path.Base(word) == "mvnw" {
+			continue
+		}
+		file := path.Join(c.dir, word)
+		first, _, _ := strings.Cut(t.folder(".").text("./"+file), "\n")
+		if first != "" && (path.Ext(word) == ".sh" || strings.HasPrefix(first, "#!") && strings.Contains(first, "sh")) {
+			return file
+		}
+	}
+	return ""
+}
+
+// toxCommands gives the lines of tox.ini for the environments that a command runs.
+func (f *folder) toxCommands(c command) string {
+	sections := strings.Split("\n"+f.text("tox.ini"), "\n[")
+	environments := c.line()
+	if !strings.Contains(environments, " -e") {
+		for _, section := range sections {
+			if strings.HasPrefix(section, "tox]") {
+				environments = section
+			}
+		}
+	}
+	var body strings.Builder
+	for _, section := range sections {
+		title, rest, _ := strings.Cut(section, "]")
+		name, isEnvironment := strings.CutPrefix(title, "testenv")
+		if _, commands, found := strings.Cut(rest, "\ncommands"); found && isEnvironment && strings.Contains(environments, strings.TrimPrefix(name, ":")) {
+			for i, row := range strings.Split(commands, "\n") {
+				if i > 0 && row != "" && row[0] != ' ' && row[0] != '\t' {
+					break
+				}
+				body.WriteString(strings.TrimLeft(row, " =") + "\n")
+			}
+		}
+	}
+	return body.String()
+}

@@ -1,0 +1,163 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/policy/mention"
+	"github.com/cairn/cairn/store"
+)
+
+var (
+	instructionFiles = []string{"AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md", "GEMINI.md", ".cursorrules"}
+
+	forbids = regexp.MustCompile(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
+	narrows = regexp.MustCompile(`(?i)\b(single|specific|one test|only)\b`)
+	// narrowingFlags pick some tests, or run none.
+	narrowingFlags = []string{
+		"-k", "-t", "-run", "--run", "-bench", "-fuzz", "--filter", "--tests", "-Dtest", "-pl", "-p", "--package", "--test", "--lib", "--bin", "--doc", "--no-run",
+		"--group", "--testsuite", "--tag", "--lf", "--last-failed", "--collect-only", "--list", "--help", "--pdb", "--changed", "--project", "--ignored",
+		"-DskipTests", "-Dmaven.test.skip", "--grep", "--testNamePattern", "--testPathPattern", "--name",
+	}
+	// valueFlags take the next word.
+	valueFlags = []string{
+		"-x", "-n", "-m", "-c", "-e", "-j", "-P", "-T", "-tags", "-timeout", "-count", "--features", "--configuration", "--exclude", "--profile",
+		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger",
+	}
+	// plainWords are those of a command line that name a tool or a goal, and pick no test.
+	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest tox nox unittest discover manage.py go gotestsum cargo nextest
+		npx bunx pnpm exec vitest jest bun deno gradle gradlew mvn mvnw clean check verify dotnet bundle rspec rake rails php artisan phpunit pest
+		test tests spec . ...`)
+)
+
+// instructed gives the commands that the folder's instruction files name for a whole suite of tests, the likeliest first.
+func (f *folder) instructed() []candidate {
+	type ranked struct {
+		candidate
+		rank int
+	}
+	var all []ranked
+	for _, file := range instructionFiles {
+		if !f.has(file) {
+			continue
+		}
+		dir, block := f.dir, 0
+		for _, code := range mention.CodeIn(f.text(file)) {
+			if code.Block == 0 || code.Block != block {
+				dir, block = f.dir, code.Block
+			}
+			for text := range strings.SplitSeq(code.Text, "&&") {
+				c := parse(dir, text)
+				if len(c.words) == 2 && c.words[0] == "cd" {
+					dir = f.entered(dir, c.words[1])
+					continue
+				}
+				if dir == "" || len(c.words) == 0 || !code.MayBeCommand() || strings.ContainsAny(text, "<>[]{}|;$") || forbids.MatchString(code.Lead) {
+					continue
+				}
+				if next, rank := f.judge(c, code); rank >= 0 {
+					next.named = f.path(file)
+					all = append(all, ranked{next, rank})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	var candidates []candidate
+	for _, one := range all {
+		candidates = append(candidates, one.candidate)
+	}
+	return candidates
+}
+
+// entered follows a cd. The lines of a block often each start from the top. It gives "" for a folder that is gone.
+func (f *folder) entered(dir, to string) string {
+	for _, from := range []string{dir, f.dir} {
+		if next, found := f.moved(from, to); found && from != "" {
+			return next
+		}
+	}
+	return ""
+}
+
+// judge ranks a named command, or gives -1 if it does not exist or runs no whole suite.
+func (f *folder) judge(c command, code mention.Code) (candidate, int) {
+	ownTool := len(wholeSuites) // after the scripts that run everything, and before those that may not
+	if called := f.call(c); called != nil {
+		return f.judgeCall(c, called)
+	}
+	if file := f.shellScript(c); file != "" && len(c.words) <= 2 && path.Base(file) == path.Base(c.words[len(c.words)-1]) {
+		name := strings.TrimSuffix(path.Base(file), ".sh")
+		if suiteRank(strings.TrimLeft(strings.TrimPrefix(name, "run"), "-_")) >= 0 {
+			return candidate{command: c, id: store.Slug(name), source: file}, ownTool
+		}
+	}
+	ecosystem := c.testEcosystem()
+	here := f.folder(c.dir)
+	// A tool's bare name in a sentence says what the project uses, not how to run it.
+	mentioned := len(c.words) == 1 && code.Block == 0 && !strings.Contains(c.words[0], "/")
+	if ecosystem == "" || mentioned || narrows.MatchString(code.Lead) || !here.runsWholeSuite(c) {
+		return candidate{}, -1
+	}
+	usual, found := here.defaultTest(ecosystem)
+	if !found {
+		return candidate{}, -1
+	}
+	usual.command = c
+	return usual, ownTool
+}
+
+func (f *folder) judgeCall(c command, called *call) (candidate, int) {
+	if len(called.arguments) != 1 || len(called.filters) > 0 || c.narrowed() || !slices.Contains(called.runner.programs, c.words[0]) && len(c.words) > 4 {
+		return candidate{}, -1
+	}
+	name := called.arguments[0]
+	rank := suiteRank(name)
+	if rank >= len(wholeSuites) {
+		rank++
+	}
+	// What follows -- goes to the script, and most often picks a test.
+	if at := slices.Index(c.words, "--"); at >= 0 && slices.ContainsFunc(c.words[at:], func(word string) bool { return !strings.HasPrefix(word, "-") }) {
+		return candidate{}, -1
+	}
+	for _, here := range f.foldersOf(called) {
+		if defined, found := here.scriptsOf(called.runner)[name]; found {
+			return candidate{command: c, id: store.Slug(c.words[0] + " " + name), source: defined.source}, rank
+		}
+	}
+	return candidate{}, -1
+}
+
+func (c command) narrowed() bool {
+	return slices.ContainsFunc(c.words, func(word string) bool {
+		flag, _, _ := strings.Cut(word, "=")
+		return slices.Contains(narrowingFlags, flag) && (flag != "--run" || c.has("go"))
+	})
+}
+
+// runsWholeSuite reports whether a test tool is called with nothing that picks some of the tests, and with files that exist.
+func (f *folder) runsWholeSuite(c command) bool {
+	program := c.words[0]
+	incomplete := c.has("go") && !c.has("./...") || c.has("nextest") && !c.has("run")
+	missing := strings.Contains(program, "/") && !strings.Contains(program, "vendor/") && !f.has(path.Clean(program))
+	if incomplete || missing || c.narrowed() {
+		return false
+	}
+	for i := 0; i < len(c.words); i++ {
+		word := c.words[i]
+		switch {
+		case word == "-m" && slices.Contains(c.words[:i], "pytest") && !strings.Contains(c.line(), " -m not "):
+			return false // It picks the tests that have a mark.
+		case word == "-x" && c.has("pytest"):
+		case slices.Contains(valueFlags, word):
+			i++
+		case strings.HasPrefix(word, "-"), slices.Contains(f.solutions(), path.Clean(word)):
+		case !slices.Contains(plainWords, path.Base(word)) || i > 0 && strings.Contains(path.Clean(word), "/") && !strings.Contains(word, "bin/"):
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,120 @@
+package discover
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/store"
+)
+
+// maxDepth reaches services/billing/api, and keeps a large repository quick.
+const maxDepth = 3
+
+// notComponents are folders whose build files are not about the project itself.
+var notComponents = regexp.MustCompile(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|templates?|e2e)([-_].*)?|` +
+	`fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground)$`)
+
+// tree is the project's folders that may hold a component.
+type tree struct {
+	s       *store.Snapshot
+	dirs    []string // the outer ones first
+	folders map[string]*folder
+}
+
+// folder is one folder, and the scripts that its task runners define.
+type folder struct {
+	*tree
+	dir     string
+	names   []string // of its files and folders
+	scripts map[*runner]map[string]script
+}
+
+func readTree(s *store.Snapshot) *tree {
+	t := &tree{s: s, dirs: []string{"."}, folders: map[string]*folder{}}
+	ignored := map[string]bool{}
+	for _, name := range s.Repo.AllIgnored() {
+		ignored[name] = true
+	}
+	for i := 0; i < len(t.dirs); i++ {
+		dir := t.dirs[i]
+		if strings.Count(dir, "/") == maxDepth-1 {
+			continue
+		}
+		entries, _ := os.ReadDir(s.Project().Path(dir)) // An unreadable folder has nothing to propose.
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			if entry.IsDir() && !notComponents.MatchString(entry.Name()) && !ignored[name+"/"] && !slices.Contains(t.folder(name).names, ".git") {
+				if _, denied := s.Files.Clean(name); denied == "" {
+					t.dirs = append(t.dirs, name)
+				}
+			}
+		}
+	}
+	return t
+}
+
+func (t *tree) folder(dir string) *folder {
+	if t.folders[dir] == nil {
+		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}}
+		entries, _ := os.ReadDir(t.s.Project().Path(dir))
+		for _, entry := range entries {
+			f.names = append(f.names, entry.Name())
+		}
+		t.folders[dir] = f
+	}
+	return t.folders[dir]
+}
+
+// moved gives the folder that `cd` leads to, if it is one of the project's.
+func (t *tree) moved(from, to string) (string, bool) {
+	dir := path.Join(from, to)
+	return dir, !path.IsAbs(to) && (dir == "." || t.s.Files.File(dir).Dir)
+}
+
+func (f *folder) path(name string) string { return path.Join(f.dir, name) }
+
+// first gives the first of these names that is in the folder, or "".
+func (f *folder) first(names ...string) string {
+	for _, name := range names {
+		top, _, nested := strings.Cut(name, "/")
+		if slices.Contains(f.names, top) && (!nested || f.s.Files.File(f.path(name)).Exists) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (f *folder) has(names ...string) bool { return f.first(names...) != "" }
+
+func (f *folder) withExtension(extensions ...string) []string {
+	return slices.DeleteFunc(slices.Clone(f.names), func(name string) bool { return !slices.Contains(extensions, path.Ext(name)) })
+}
+
+// text is a file's content. One that is missing, or may not enter context, has none.
+func (f *folder) text(name string) string {
+	if name == "" || !strings.Contains(name, "/") && !slices.Contains(f.names, name) {
+		return ""
+	}
+	content, _ := f.s.Files.Content(f.path(name))
+	return string(content)
+}
+
+// place cites the first line of a file that starts with one of the texts, or else the whole file.
+func (f *folder) place(name string, starts ...string) string {
+	rows := strings.Split(f.text(name), "\n")
+	for _, start := range starts {
+		if at := slices.IndexFunc(rows, func(row string) bool { return strings.HasPrefix(strings.TrimSpace(row), start) }); at >= 0 {
+			return f.lines(name, at, at)
+		}
+	}
+	return f.path(name)
+}
+
+// lines cites rows of a file, which are counted from 0.
+func (f *folder) lines(name string, first, last int) string {
+	return fmt.Sprintf("%s:%d-%d", f.path(name), first+1, last+1)
+}
