@@ -195,3 +195,17 @@ func TestPageShowsTrailsAndACopyDoesNot(t *testing.T) {
 	v.posts(http.StatusOK, "/delete-trail", url.Values{"id": {id}})
 	v.expect(http.StatusNotFound, http.MethodGet, "/trails/"+id, nil)
 }
+
+func TestPageAsksTheOwnerForWhatOnlyTheyCanClose(t *testing.T) {
+	t.Parallel()
+	repo := cairntest.NewRepo(t, "a.go", "package a\n",
+		".cairn/contract/test.md", "---\nkind: check\nrun: [git, --version]\ndependsOn: [biuld]\n---\nIt runs.",
+		".cairn/tasks/cast.json", `{"title": "Cast", "role": "ghost"}`)
+	repo.Cairn("approve", "--all", "--yes")
+	repo.Commit("Start")
+	repo.Cairn("checkpoint", "--task-id", "t", "--title", "Pay")
+	repo.Write("a.go", "package b\n")
+	v := visitor{t, repo.UI()}
+	v.sees("/tasks/t", "check-invalid", "It needs you.", ".cairn/contract/test.md")
+	holds(t, v.sees("/tasks/cast"), "role-unknown", "It needs you.", "settings.roles", "!remove:")
+}

@@ -71,7 +71,9 @@ func finishing(v *Verdict) {
 	judge := matrix.NewJudge(v.r)
 	proof := judge.Finish(v.checks(judge.Plan))
 	for _, unproven := range proof.Unproven {
-		v.hold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, unproven.Fix, unproven.Case)
+		held := v.newHold(schemas.NeedsEvidence, unproven.Code, unproven.Detail, unproven.Fix, unproven.Case)
+		held.approval = unproven.Code == matrix.Invalid
+		v.holds = append(v.holds, held)
 	}
 	v.Verification.Proof, v.Verification.Unverified = proof.Proof, proof.Applied == 0
 	if v.Verification.Unverified {

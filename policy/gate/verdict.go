@@ -36,6 +36,8 @@ type hold struct {
 	status schemas.TaskStatus
 	// routine gaps close by reading, which never takes a person.
 	routine bool
+	// approval says that the gap stays open until the owner approves something.
+	approval bool
 }
 
 var priority = []schemas.TaskStatus{
@@ -98,7 +100,12 @@ func (v *Verdict) Status() (schemas.TaskStatus, schemas.Outcome) {
 		schemas.NeedsEvidence:   schemas.OutcomeNeedsAgent,
 		schemas.NeedsDecision:   schemas.OutcomeHumanCheckpoint,
 	}[status]
-	if status == schemas.NeedsEvidence && allInvestigated(holds) {
+	agentsPart := slices.ContainsFunc(holds, func(held hold) bool { return held.status == status && !held.approval })
+	switch {
+	case status != schemas.NeedsEvidence:
+	case !agentsPart:
+		outcome = schemas.OutcomeHumanCheckpoint
+	case allInvestigated(holds):
 		outcome = schemas.OutcomeNeedsHuman
 	}
 	return status, cmp.Or(v.actor, outcome)

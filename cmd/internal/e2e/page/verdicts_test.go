@@ -148,6 +148,19 @@ func TestClicksWithAStillMouseAllCount(t *testing.T) {
 	expectNote(t, agent, ids[6], schemas.Candidate, ids[6])
 }
 
+func TestADoubleClickGivesOneVerdictAndSaysSo(t *testing.T) {
+	repo := cairntest.NewRepo(t)
+	agent := repo.Serve()
+	ids := writeCandidates(repo, "n", 2)
+	b, _ := openPage(repo, t)
+	eval[bool](b, `[1, 2].map((detail) => new MouseEvent("click", {detail, bubbles: true, cancelable: true}))
+		.forEach((click) => document.querySelector(".card:not([hidden]) [value=approve]").dispatchEvent(click)), true`)
+	b.waitFor("#toast.bad", "double click")
+	b.settled()
+	expectNote(t, agent, ids[0], schemas.Verified, ids[0])
+	expectNote(t, agent, ids[1], schemas.Candidate, ids[1])
+}
+
 func TestTheLastVerdictCanBeUndone(t *testing.T) {
 	repo := cairntest.NewRepo(t)
 	agent := repo.Serve()
