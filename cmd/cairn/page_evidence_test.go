@@ -203,7 +203,7 @@ func TestPageAsksTheOwnerForWhatOnlyTheyCanClose(t *testing.T) {
 		".cairn/tasks/cast.json", `{"title": "Cast", "role": "ghost"}`)
 	repo.Cairn("approve", "--all", "--yes")
 	repo.Commit("Start")
-	repo.Cairn("checkpoint", "--task-id", "t", "--title", "Pay")
+	repo.Cairn("checkpoint", "--task-id", "t", "--title", "Pay", "--requirement", "It pays", "--write-target", "a.go")
 	repo.Write("a.go", "package b\n")
 	v := visitor{t, repo.UI()}
 	v.sees("/tasks/t", "check-invalid", "It needs you.", ".cairn/contract/test.md")

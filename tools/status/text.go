@@ -81,7 +81,9 @@ func Text(status schemas.Status) string {
 		if t.NextAction != "" {
 			fmt.Fprintf(&out, "    Next: %s\n", plain.Line(t.NextAction))
 		}
-		if len(t.Awaiting) > 0 {
+		if len(t.Causes) > 0 && t.Status != string(schemas.Awaiting) {
+			fmt.Fprintf(&out, "    Cause: %s\n", plain.Line(t.Causes[0]))
+		} else if len(t.Awaiting) > 0 {
 			fmt.Fprintf(&out, "    Awaits: %s\n", plain.Line(plain.Some(t.Awaiting, 3)))
 		}
 	}
