@@ -73,7 +73,7 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Session terminated", http.StatusNotFound)
 		return
 	}
-	about, admitted := admit(w, r)
+	about, batch, admitted := admit(w, r)
 	if !admitted {
 		return
 	}
@@ -89,13 +89,17 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel = e.server.waitAtMost(ctx, math.MaxInt64) // A stream never ends by itself.
 		defer cancel()
 	}
+	if batch != nil {
+		e.serveBatch(w, r.WithContext(ctx), batch)
+		return
+	}
 	e.transport.ServeHTTP(w, r.WithContext(ctx))
 }
 
 // admit reads the body, and answers for itself if that is past a limit.
-func admit(w http.ResponseWriter, r *http.Request) (about envelope.Envelope, admitted bool) {
+func admit(w http.ResponseWriter, r *http.Request) (about envelope.Envelope, batch []json.RawMessage, admitted bool) {
 	if r.Method != http.MethodPost {
-		return about, true
+		return about, nil, true
 	}
 	// A deadline only fails on a closed connection, which the read reports.
 	control := http.NewResponseController(w)
@@ -110,17 +114,17 @@ func admit(w http.ResponseWriter, r *http.Request) (about envelope.Envelope, adm
 		about = envelope.OfOversize(body.Bytes(), nil)
 	} else if err != nil {
 		http.Error(w, "The request did not arrive whole", status)
-		return about, false
+		return about, nil, false
 	}
 	if about.Fault() == nil {
 		_ = control.SetReadDeadline(time.Time{})
 		r.Body = io.NopCloser(body)
-		return about, true
+		return about, envelope.Batch(body.Bytes()), true
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(about.Rejection()) // The client may have gone.
-	return about, false
+	return about, nil, false
 }
 
 // liveSessions issues session ids. Unlike mcp-go's stateful manager it keeps nothing of an ended one.

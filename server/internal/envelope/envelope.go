@@ -27,7 +27,7 @@ type Envelope struct {
 	ID     json.RawMessage // nil for a notification
 	Method mcp.MCPMethod   // empty for a response
 
-	oversize, tooDeep bool
+	oversize, tooDeep, unbatchable bool
 }
 
 // Of looks over a whole message.
@@ -37,6 +37,21 @@ func Of(message []byte) Envelope {
 	if e.tooDeep {
 		e.readEnd(message) // The library gives up at some depth.
 	}
+	return e
+}
+
+// Batch gives the members of a batch, which protocol 2025-03-26 has, or nil for any other message.
+func Batch(message []byte) (members []json.RawMessage) {
+	if !bytes.HasPrefix(bytes.TrimSpace(message), []byte("[")) || json.Unmarshal(message, &members) != nil || len(members) == 0 {
+		return nil
+	}
+	return members
+}
+
+// OfMember looks over one message of a batch.
+func OfMember(member []byte) Envelope {
+	e := Of(member)
+	e.unbatchable = member[0] != '{' || e.Method == mcp.MethodInitialize || e.Method == mcp.MethodSubscriptionsListen
 	return e
 }
 
@@ -99,6 +114,8 @@ func (e Envelope) Fault() error {
 		return schemas.BadInput("request", fmt.Sprintf("it is past the limit of %d KiB", schemas.MaxRequestBytes>>10), "send less in one call, and refer to files by path")
 	case e.tooDeep:
 		return schemas.BadInput("request", fmt.Sprintf("its JSON is nested past the limit of %d levels", schemas.MaxNesting), "flatten the value")
+	case e.unbatchable:
+		return schemas.BadInput("request", "it cannot be part of a batch", "send it alone, as one JSON object")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync"
@@ -39,6 +40,8 @@ type transport struct {
 
 	mu       sync.Mutex // orders the start of a request against the end of the transport
 	inFlight sync.WaitGroup
+
+	listening sync.Map // the id of a subscriptions/listen request to the function that cancels it
 }
 
 // Serve answers messages until the input ends or ctx does, and then until each request that it took is answered.
@@ -106,16 +109,23 @@ func (t *transport) next() (answer func()) {
 		case about.Fault() != nil:
 			t.send(about.Refusal())
 		case len(message) == 0:
+		case about.Method == mcp.MethodNotificationCancelled && t.cancelListen(message):
 		case about.Method == "" && t.session.deliver(about.ID, message):
 		case !t.begin():
 			return nil
 		case about.Method == mcp.MethodSubscriptionsListen:
-			return func() { t.handle(t.listens, message) }
+			return t.listen(about.ID, message)
 		default:
 			t.session.running <- struct{}{}
 			answer := func() {
 				t.handle(t.calls, message)
 				<-t.session.running
+			}
+			if members := envelope.Batch(message); members != nil {
+				return func() {
+					t.handleBatch(members)
+					<-t.session.running
+				}
 			}
 			if about.ID != nil && about.Method != mcp.MethodInitialize {
 				return answer
@@ -164,15 +174,69 @@ func (t *transport) begin() bool {
 
 func (t *transport) handle(ctx context.Context, message []byte) {
 	defer t.inFlight.Done()
+	response := t.respond(ctx, message)
+	if response != nil && !errors.Is(context.Cause(ctx), errCancelled) {
+		t.send(response)
+	}
+}
+
+// handleBatch answers the members in order, and sends their responses as one list.
+func (t *transport) handleBatch(members []json.RawMessage) {
+	defer t.inFlight.Done()
+	var responses []mcp.JSONRPCMessage
+	for _, member := range members {
+		about := envelope.OfMember(member)
+		switch {
+		case about.Fault() != nil:
+			responses = append(responses, about.Rejection())
+		case about.Method == "" && t.session.deliver(about.ID, member):
+		default:
+			if response := t.respond(t.calls, member); response != nil {
+				responses = append(responses, response)
+			}
+		}
+	}
+	if len(responses) > 0 {
+		t.send(responses)
+	}
+}
+
+// respond gives nil for a notification.
+func (t *transport) respond(ctx context.Context, message []byte) (response mcp.JSONRPCMessage) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			t.log.Error("panic", zap.Any("fault", fault), zap.Stack("stack"))
-			t.send(mcp.NewJSONRPCError(mcp.NewRequestId(envelope.Of(message).ID), mcp.INTERNAL_ERROR, "internal error; the server's log has the cause", nil))
+			response = mcp.NewJSONRPCError(mcp.NewRequestId(envelope.Of(message).ID), mcp.INTERNAL_ERROR, "internal error; the server's log has the cause", nil)
 		}
 	}()
-	if response := t.server.HandleMessage(ctx, message); response != nil {
-		t.send(response)
+	return t.server.HandleMessage(ctx, message)
+}
+
+// errCancelled ends a subscriptions/listen request that the client gave up. The protocol forbids a response to it.
+var errCancelled = errors.New("the client cancelled the request")
+
+// listen makes the request known before the next message is read, since that may cancel it.
+func (t *transport) listen(id json.RawMessage, message []byte) (answer func()) {
+	ctx, cancel := context.WithCancelCause(t.listens)
+	t.listening.Store(string(id), &cancel)
+	return func() {
+		t.handle(ctx, message)
+		t.listening.CompareAndDelete(string(id), &cancel)
+		cancel(nil)
 	}
+}
+
+// cancelListen reports whether a cancellation is that of a subscriptions/listen request, and ends it.
+func (t *transport) cancelListen(notification []byte) bool {
+	var cancelled struct {
+		Params struct{ RequestID json.RawMessage }
+	}
+	_ = json.Unmarshal(notification, &cancelled) // One with no usable id names no request.
+	cancel, found := t.listening.LoadAndDelete(string(cancelled.Params.RequestID))
+	if found {
+		(*cancel.(*context.CancelCauseFunc))(errCancelled)
+	}
+	return found
 }
 
 func (t *transport) send(message mcp.JSONRPCMessage) {

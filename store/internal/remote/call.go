@@ -105,6 +105,9 @@ func (c *Client) resting() bool {
 func (c *Client) Ping(ctx context.Context) error {
 	return c.call(ctx, func(ctx context.Context, conn redis.Conn) error {
 		_, err := redis.DoContext(conn, ctx, "PING")
+		if err == nil {
+			_, err = redis.DoContext(conn, ctx, "TIME") // Claims need it, and a user with @read and @write alone may not run it.
+		}
 		return err
 	})
 }
