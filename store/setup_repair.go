@@ -64,5 +64,5 @@ func (tx *Tx) lacksMergeDriver() bool {
 		return false
 	}
 	named, _ := managed.Attributes().Read(file.Text)
-	return named != "" && tx.Repo.DriverState() == managed.Absent
+	return named != "" && tx.Repo.LacksDriver()
 }

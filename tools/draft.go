@@ -49,6 +49,8 @@ func (d *draft) text(field, given string, into *string) {
 func (d *draft) require(field, text, fix string) {
 	if strings.TrimSpace(text) == "" {
 		d.refuse(field, "it is missing or empty", fix)
+	} else if strings.TrimSpace(text) == secrets.Marker {
+		d.refuse(field, "all of it is private or a secret, so nothing is left to save", fix)
 	}
 }
 

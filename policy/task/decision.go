@@ -3,8 +3,10 @@ package task
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/redact"
 )
 
 // Decide gives a decision's present state and, for an open one that has a value, why that value does not settle it.
@@ -12,6 +14,13 @@ func Decide(r Reader, t *schemas.Task, decision *schemas.Decision) (view schemas
 	view = schemas.DecisionView{
 		ID: decision.ID, Status: schemas.DecisionOpen,
 		Question: decision.Question, Value: decision.Value, Source: decision.Source, Answers: decision.Answers,
+	}
+	// Only here are the values still beside the id and the question, which can tell that they are secrets.
+	topic := decision.Question + " " + decision.ID
+	view.Value, _ = redact.Answer(topic, view.Value)
+	view.Answers = slices.Clone(view.Answers)
+	for i, answer := range view.Answers {
+		view.Answers[i].Value, _ = redact.Answer(topic, answer.Value)
 	}
 	evidence := EvidenceByID(t, decision.Source)
 	switch {

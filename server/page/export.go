@@ -12,7 +12,6 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/secrets"
 	"github.com/cairn/cairn/tools/status"
 )
 
@@ -63,9 +62,7 @@ func Export(ctx context.Context, project *store.Project) ([]byte, error) {
 		return ""
 	})
 	for i, p := range doc.Parts {
-		// The file is made to be passed on. This changes records that the project has cached, so it comes after all the judging.
-		secrets.RedactFields(p.data)
-		if doc.Parts[i].Main, err = execute(templates, p.name, p.data); err != nil {
+		if doc.Parts[i].Main, err = executeView(templates, p.name, p.data); err != nil {
 			return nil, err
 		}
 	}

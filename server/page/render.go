@@ -37,6 +37,11 @@ func address(kind schemas.Kind, id string) string { return "/" + kind.Dir() + "/
 // anchor is an element's id, whatever characters the parts hold.
 func anchor(parts ...string) string { return "r" + schemas.ShortDigest(12, parts...) }
 
+// executeView renders what a view has loaded, without the secrets that records may hold.
+func executeView(templates *template.Template, name string, data any) (template.HTML, error) {
+	return execute(templates, name, secrets.Outgoing(data))
+}
+
 func execute(templates *template.Template, name string, data any) (template.HTML, error) {
 	var out strings.Builder
 	err := templates.ExecuteTemplate(&out, name, data)
@@ -58,7 +63,7 @@ type frame struct {
 }
 
 func respond(w http.ResponseWriter, code int, around frame, data any) {
-	main, mainErr := execute(served(), around.View.Name, data)
+	main, mainErr := executeView(served(), around.View.Name, data)
 	around.Sections, around.Main = sections(), main
 	document, err := execute(served(), "frame", around)
 	if err = errors.Join(mainErr, err); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/secrets"
 	"github.com/cairn/cairn/tools/hooks"
 )
 
@@ -91,7 +92,7 @@ func Run(ctx context.Context, input io.Reader, options Options) ([]byte, error) 
 	}
 
 	said, failure := hooks.Handle(ctx, e, hooks.Options{Open: options.Open, Agent: options.Agent, Fits: client.fits})
-	reply := client.answer(p, e, said)
+	reply := client.answer(p, e, secrets.Outgoing(said))
 	if reply == (answer{}) {
 		return nil, failure
 	}
