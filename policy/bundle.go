@@ -33,6 +33,9 @@ func newBundle(rules []contract.Rule, consumer string, read []string) *bundle {
 	b.digests[0] = schemas.ShortDigest(halfDigestChars, consumer)
 	for i, rule := range rules {
 		parts := append([]string{b.digests[i], rule.ID, rule.Digest, strings.Repeat("!", len(rule.Drifted))}, rule.Places...)
+		if rule.Original != nil {
+			parts = append(parts, rule.PresentText())
+		}
 		for _, other := range rule.Except {
 			parts = append(parts, other.ID)
 		}

@@ -32,8 +32,8 @@ func (v *Cites) Includes(was schemas.GitState) bool {
 		return false
 	}
 	tip := v.p.repo.Tip(was.Branch)
-	return renames.Remember("includes "+was.Commit+" "+tip, func() bool {
-		head := v.s.Git().Commit
+	head := v.s.Git().Commit
+	return renames.Remember(schemas.ShortDigest(16, "includes", was.Commit, tip, head), func() bool {
 		if tip == "" {
 			return v.mergeBase(was.Commit, head) == was.Commit
 		}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,8 +28,7 @@ type earlierKey struct {
 // Change gives what changed under a stale cite, as a numbered diff with secrets redacted.
 // If git never saw the text that was pinned, known is false and no line is marked.
 func (v *Cites) Change(c schemas.Cite) (diff string, known bool) {
-	index, _ := disk.Lstat(filepath.Join(v.p.repo.Dir, "index"))
-	key := earlierKey{c, cite.GitPosition{Head: v.s.Git().Commit, Index: index}}
+	key := earlierKey{c, v.gitPosition()}
 	earlier, asked := v.p.earlier.Get(key)
 	if !asked && v.p.repo.Exists() {
 		earlier = cite.Earlier(c, v.versions(c))

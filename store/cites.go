@@ -21,6 +21,8 @@ type citeState struct {
 	// changed keeps the files that differ from HEAD by the time of the call, and committed the notes' files by HEAD.
 	changed   disk.Cache[time.Time, []string]
 	committed disk.Cache[string, map[string]bool]
+	originals disk.Cache[string, *schemas.Original]
+	blobs     disk.Cache[string, []byte]
 	// verified keeps the cites of all verified notes by the catalog's generation, so that judging them opens no note's file.
 	verified disk.Cache[int, []citingNote]
 	// ofNote spares a new generation the notes that did not change.
@@ -58,6 +60,9 @@ func (v *Cites) Excerpt(c schemas.Cite) string {
 		return redacted
 	})
 }
+
+// Text gives the whole text that a reference names now, or "".
+func (v *Cites) Text(ref string) string { return v.p.cites.judge.Text(citedFiles{v.s.Files}, ref) }
 
 // citedFiles is the project as the cite package reads it.
 type citedFiles struct{ *Files }

@@ -108,6 +108,8 @@ func TestUnchangedTextIsFreshOnlyWithTheSameMeaning(t *testing.T) {
 		{"a.js:3", "function f() {\nif (a) {\nwipe()\n}\n}", "function f() {\nif (a) {\n}\nwipe()\n}", false},
 		{"a.js:2", "function f() {\nreturn 3\n}", "function f() {\nreturn 5\n}\nfunction g() {\nreturn 3\n}", false},
 		{"a.js:2", "function f() {\nreturn 3\n}", "function renamed(x) {\nreturn 3\n}", true},
+		{"a.js:5", "function f() {\na()\nb()\nc()\nd()\n}", "function f() {\ng()\n}\nfunction g() {\na()\nb()\nc()\nd()\n}", true},
+		{"a.js:5", "function f() {\na()\nb()\nc()\nd()\n}", "function f() {\na()\nb()\nc()\ne()\n}\nfunction g() {\na()\nb()\nc()\nd()\n}", false},
 		{"a.py:3", "if a:\n  x()\n  y()", "if a:\n  x()\nelse:\n  y()", false},
 		{"a.py:3", "def f():\n  if a:\n    y()", "import b\ndef f(b):\n\tif a:\n\t\ty()", true},
 		{"a.yml:3", "a:\n- x\n- y\nb:\n- z", "a:\n- x\nb:\n- y\n- z", false},

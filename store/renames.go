@@ -55,13 +55,33 @@ func (f citedFiles) ChangedWith(path string) []string {
 	})
 }
 
+var _ cite.Past = citedFiles{}
+
+func (f citedFiles) CommitsChanging(path, other string) []string {
+	renames := f.renames()
+	fate := renames.Fate(path, nil)
+	commits := renames.Writing(fate, other)
+	if f.uncommitted(renames, path, fate) && slices.Contains(f.s.Cites.changedSinceHead(), other) {
+		commits = append(commits, "")
+	}
+	return commits
+}
+
+func (f citedFiles) Parent(commit string) string {
+	if !git.IsCommitID(commit) {
+		return f.s.Git().Commit
+	}
+	parent, _ := f.p.repo.Run("rev-parse", "--quiet", "--verify", commit+"^") // The first commit has none.
+	return strings.TrimSpace(string(parent))
+}
+
 // uncommitted reports whether a file differs from HEAD. Git is asked once for each version of the file.
 func (f citedFiles) uncommitted(renames *cite.Renames, path string, fate cite.Fate) bool {
 	state := f.File(path)
 	if !state.Exists {
 		return !fate.Removed
 	}
-	return renames.Remember("changed "+path+" "+state.Digest, func() bool { return slices.Contains(f.s.Cites.changedSinceHead(), path) })
+	return renames.Remember(schemas.ShortDigest(16, "changed", path, state.Digest, f.s.Git().Commit), func() bool { return slices.Contains(f.s.Cites.changedSinceHead(), path) })
 }
 
 func (v *Cites) changedSinceHead() []string {
@@ -75,11 +95,17 @@ func (f citedFiles) At(commit, path string) []byte {
 	if !git.IsCommitID(commit) {
 		return nil
 	}
-	data, err := f.p.repo.Run("cat-file", "blob", commit+":./"+path)
-	if err != nil {
-		return nil
+	name := commit + ":./" + path
+	text, known := f.p.cites.blobs.Get(name)
+	if known {
+		return text
 	}
-	return append([]byte{}, disk.Text(data)...)
+	data, err := f.p.repo.Run("cat-file", "blob", name)
+	if err == nil {
+		text = append([]byte{}, disk.Text(data)...) // An empty file is not a missing one.
+	}
+	f.p.cites.blobs.Put(name, text, len(text)+len(name), earlierBudget)
+	return text
 }
 
 func (f citedFiles) Remember(question string, answer func() bool) bool {

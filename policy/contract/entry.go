@@ -12,7 +12,7 @@ import (
 
 // Entry is the rule as a reply shows it.
 func (r Rule) Entry() schemas.Entry {
-	entry := schemas.Entry{ID: r.ID, Kind: string(r.Kind), Text: r.Text, Status: string(r.Standing), Paths: r.Paths, Cites: r.Places, Freshness: schemas.Uncited}
+	entry := schemas.Entry{ID: r.ID, Kind: string(r.Kind), Text: r.PresentText(), Status: string(r.Standing), Paths: r.Paths, Cites: r.Places, Freshness: schemas.Uncited}
 	var remarks []string
 	// Of a check, "fresh" would be read as its result.
 	if len(r.Places) > 0 && r.Kind != schemas.ItemCheck {
@@ -20,7 +20,7 @@ func (r Rule) Entry() schemas.Entry {
 	}
 	if len(r.Drifted) > 0 {
 		entry.Freshness = schemas.Stale
-		remarks = append(remarks, "its source changed after the approval")
+		remarks = append(remarks, r.driftRemark())
 	}
 	if r.Kind == schemas.ItemCheck {
 		remarks = append(remarks, plain.Joined("; ", r.State, "run it with "+command("check", r.ID)))
@@ -33,6 +33,17 @@ func (r Rule) Entry() schemas.Entry {
 	}
 	entry.Remark = strings.Join(remarks, "; ")
 	return entry
+}
+
+func (r Rule) driftRemark() string {
+	switch r.PresentText() {
+	case r.Text:
+		return "its source changed after the approval"
+	case "":
+		return "its source changed after the approval, and no longer says it"
+	default:
+		return "its source changed after the approval; this is the present text, which nobody has reviewed"
+	}
 }
 
 // For gives the rules that a client needs to be sent: not those that it always loads by itself.

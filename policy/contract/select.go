@@ -18,6 +18,7 @@ type Reader interface {
 	Sources
 	Contract() *schemas.Contract
 	Locate(schemas.Cite) schemas.CiteState
+	Original(*schemas.Item) *schemas.Original
 }
 
 // Rule is an item in force.
@@ -28,6 +29,8 @@ type Rule struct {
 	// Places are where its sources are now; Drifted are those whose text changed since the approval.
 	Places  []string
 	Drifted []schemas.CiteState
+	// Original is what the source of a drifted rule says now, if the rule is an unedited copy of it.
+	Original *schemas.Original
 	// State is a check's on the present files, in words, where it was judged.
 	State string
 
@@ -75,7 +78,7 @@ func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
 		rule.Except = overriders[item]
 		inForce = append(inForce, item)
 		selection.Rules = append(selection.Rules, rule)
-		if len(rule.Drifted) > 0 {
+		if rule.holdsGates() {
 			selection.Unsettled = append(selection.Unsettled, drifted(rule))
 		}
 	}
@@ -110,7 +113,35 @@ func RuleOf(r Reader, item *schemas.Item) Rule {
 	if files := slices.DeleteFunc(slices.Clone(item.Sources), IsURL); len(item.Approval.Sources) < len(slices.Compact(files)) {
 		rule.Drifted = append(rule.Drifted, schemas.CiteState{Ref: files[len(files)-1], Reason: "the approval does not pin it"})
 	}
+	// A range of lines stays fresh when lines are added after it, though the section that was copied has grown.
+	mayHaveGrown := len(item.Sources) == 1 && item.Kind != schemas.ItemFact && citeref.Parse(item.Sources[0]).Ranged
+	if len(rule.Drifted) > 0 {
+		rule.Original = r.Original(item)
+	} else if mayHaveGrown {
+		if now := r.Original(item); now != nil && now.Item != nil && now.Item.Text != item.Text && strings.Contains(now.Item.Text, item.Text) {
+			rule.Original = now
+			rule.Drifted = []schemas.CiteState{{Ref: item.Sources[0], Reason: "lines were added to it"}}
+		}
+	}
 	return rule
+}
+
+// holdsGates reports whether work must wait for the owner to look at a changed source. An unedited copy of a
+// fact only reports, and clients obey an instruction file whatever Cairn says.
+func (r Rule) holdsGates() bool {
+	return len(r.Drifted) > 0 && (r.Original == nil || r.Kind != schemas.ItemFact && !r.Original.Instructions)
+}
+
+// PresentText is the text that agents get: a copy never outlives its source.
+func (r Rule) PresentText() string {
+	switch {
+	case r.Original == nil:
+		return r.Text
+	case r.Original.Item == nil:
+		return ""
+	default:
+		return r.Original.Item.Text
+	}
 }
 
 // IsURL reports whether a source is outside the project, and so has no pin.

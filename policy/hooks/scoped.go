@@ -43,6 +43,8 @@ func (c *Courier) addScoped(paths []string) {
 		c.addNote(card)
 	}
 
+	c.addCorrections(paths)
+
 	own := notesOfFile * len(paths)
 	wider := notesOfFolder
 	if c.Conversation.Delivered >= plentyBytes {
@@ -63,6 +65,18 @@ func (c *Courier) addScoped(paths []string) {
 	c.addNotes(notes[firstWider:], wider)
 }
 
+// addCorrections adds the rules that agents proposed for these files, as unreviewed notes.
+func (c *Courier) addCorrections(paths []string) {
+	for _, entry := range knowledge.ScopedCorrections(c.Reader, paths, notesOfFile) {
+		ref := schemas.Ref{Kind: schemas.KindRule, ID: entry.ID}
+		// The status is part of what was sent, so the rule comes again once it is in force.
+		sent := entry.Status + entry.Text
+		if !c.wasSent(ref, sent) && c.add(&c.delivery.Knowledge, brief(entry)) {
+			c.markSent(ref, sent)
+		}
+	}
+}
+
 // addNotes adds the first few notes, and counts the others.
 func (c *Courier) addNotes(cards []schemas.Card, limit int) {
 	for i, card := range cards {
@@ -77,7 +91,7 @@ func (c *Courier) addNotes(cards []schemas.Card, limit int) {
 func (c *Courier) addRule(rule contract.Rule) bool {
 	fits := c.add(&c.delivery.Rules, brief(rule.Entry()))
 	if fits {
-		c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.Text)
+		c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.PresentText())
 	}
 	return fits
 }
@@ -104,7 +118,7 @@ func (c *Courier) addPolicies(policies []contract.Rule) {
 		}
 		alone := Delivery{Bundle: schemas.Bundle{Rules: []schemas.Entry{brief(rule.Entry())}}}
 		if c.Size(alone)+namesBytes+countBytes > MaxDeliveryBytes {
-			c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.Text)
+			c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.PresentText())
 		}
 	}
 }
@@ -142,7 +156,7 @@ func (c *Courier) unsentRules(paths []string) []contract.Rule {
 	part := slices.SortedFunc(maps.Values(items), func(a, b *schemas.Item) int { return strings.Compare(a.ID, b.ID) })
 	rules := contract.Select(partOfContract{r, &schemas.Contract{Items: part}}, paths, nil).For(c.Client)
 	rules = slices.DeleteFunc(rules, func(rule contract.Rule) bool {
-		return scope.Global(rule.Paths) || c.wasSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.Text)
+		return scope.Global(rule.Paths) || c.wasSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.PresentText())
 	})
 	rank := func(rule contract.Rule) int {
 		if rule.Kind == schemas.ItemPolicy {
@@ -163,6 +177,13 @@ func (c *Courier) narrowFirst(kind schemas.Kind, paths []string, limit int) []sc
 	ranks := make(map[string]int, len(cards))
 	for _, card := range cards {
 		ranks[card.ID] = narrowness(card.Scope, paths)
+	}
+	for _, card := range knowledge.MovedInto(c.Reader, kind, paths) {
+		if _, listed := ranks[card.ID]; !listed {
+			card.Scope = slices.Concat(card.Scope, paths)
+			cards = append(cards, card)
+			ranks[card.ID] = math.MaxInt
+		}
 	}
 	slices.SortStableFunc(cards, func(a, b schemas.Card) int { return cmp.Compare(ranks[b.ID], ranks[a.ID]) })
 	return cards[:min(len(cards), limit)]

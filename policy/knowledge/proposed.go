@@ -16,7 +16,7 @@ func corrections(r Reader, paths []string, query string, room *budget.Budget) (s
 	}
 	var waiting []*schemas.Item
 	for _, item := range r.Contract().Items {
-		if item.Origin == schemas.OriginLearn && item.Standing == schemas.Proposed {
+		if isCorrection(item) {
 			waiting = append(waiting, item)
 		}
 	}
@@ -30,10 +30,7 @@ func corrections(r Reader, paths []string, query string, room *budget.Budget) (s
 		if !matches && !scope.Reaches(item.Paths, places...) && (len(paths) > 0 || query != "") {
 			continue
 		}
-		entry := shorten(schemas.Entry{
-			ID: item.ID, Kind: string(schemas.KindRule), Text: item.Text, Status: schemas.Candidate, Freshness: schemas.Uncited,
-			Paths: item.Paths, Remark: "proposed as a rule, and not in force",
-		}, query, longestText)
+		entry := shorten(correctionEntry(item), query, longestText)
 		if room.Take(entry) {
 			shown = append(shown, entry)
 		} else {
@@ -41,4 +38,29 @@ func corrections(r Reader, paths []string, query string, room *budget.Budget) (s
 		}
 	}
 	return shown, left
+}
+
+// ScopedCorrections gives the first few of those whose own scope reaches the paths, without reading the whole contract.
+func ScopedCorrections(r Reader, paths []string, limit int) (entries []schemas.Entry) {
+	if r.Settings().HideCandidates {
+		return nil
+	}
+	query := schemas.Query{Kinds: []schemas.Kind{schemas.KindRule}, Statuses: []string{string(schemas.Proposed)}, Places: scope.Places(r, paths), Limit: matchesConsidered}
+	for _, card := range r.Find(query).Cards {
+		if item := r.Item(card.ID); item != nil && isCorrection(item) && !scope.Global(item.Paths) && len(entries) < limit {
+			entries = append(entries, shorten(correctionEntry(item), "", unaskedChars))
+		}
+	}
+	return entries
+}
+
+func isCorrection(item *schemas.Item) bool {
+	return item.Origin == schemas.OriginLearn && item.Standing == schemas.Proposed
+}
+
+func correctionEntry(item *schemas.Item) schemas.Entry {
+	return schemas.Entry{
+		ID: item.ID, Kind: string(schemas.KindRule), Text: item.Text, Status: schemas.Candidate, Freshness: schemas.Uncited,
+		Paths: item.Paths, Remark: "proposed as a rule, and not in force",
+	}
 }

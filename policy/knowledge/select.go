@@ -131,6 +131,11 @@ func movedInto(r Reader, query schemas.Query, paths []string) []schemas.Card {
 	return cards
 }
 
+// MovedInto gives the shown notes of a kind whose cited text has moved to the paths.
+func MovedInto(r Reader, kind schemas.Kind, paths []string) []schemas.Card {
+	return movedInto(r, schemas.Query{Kinds: []schemas.Kind{kind}, Statuses: shownStatuses(r), Places: scope.Places(r, paths)}, paths)
+}
+
 func trustRank(card schemas.Card) int {
 	if card.Status == schemas.Verified {
 		return 0

@@ -7,4 +7,12 @@ import (
 )
 
 // Discover proposes checks and facts from the project's build files. Their ids are stable.
-func Discover(s *store.Snapshot) []*schemas.Item { return discover.Items(s) }
+func Discover(s *store.Snapshot) []*schemas.Item {
+	items := discover.Items(s)
+	for _, item := range items {
+		if item.Kind == schemas.ItemFact {
+			item.Origin = stamped(item.Origin, item.Digest)
+		}
+	}
+	return items
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
+	"github.com/cairn/cairn/tools/importer"
 )
 
 func loadRule(s *store.Snapshot, ref schemas.Ref) (subject, error) {
@@ -53,6 +54,8 @@ func ruleSubject(s *store.Snapshot, item *schemas.Item) subject {
 			b.detail("text when approved", last.Text)
 		}
 	}
+	item = b.takeOriginal(s)
+	b.vouched = item
 	b.ItemKind = item.Kind
 	b.heading("kind", string(item.Kind))
 	b.detail("subject", item.Subject)
@@ -118,10 +121,11 @@ func saveRuleVerdict(tx *store.Tx, b subject, approve bool, approval schemas.App
 	if !approve || b.staysRetired() {
 		item.Status = string(schemas.Deprecated)
 	} else {
+		item = *b.vouched
 		if item.Status != "" {
 			item.Status = string(schemas.Approved)
 		}
-		item.LoadedBy = contract.LoadedBy(tx.Files, b.item, secrets.Marker)
+		item.LoadedBy = contract.LoadedBy(tx.Files, b.vouched, secrets.Marker)
 		// Each source is spelled as its pin is, so the next review finds the pin although the lines moved.
 		item.Sources = slices.Clone(item.Sources)
 		approval.Sources = b.pins
@@ -131,6 +135,8 @@ func saveRuleVerdict(tx *store.Tx, b subject, approve bool, approval schemas.App
 				item.Sources[i], pins = pins[0].Ref, pins[1:]
 			}
 		}
+		item.Derive()
+		importer.Restamp(&item, b.vouched)
 	}
 	item.Derive()
 	approval.Digest, approval.Paths = item.Digest, item.Paths

@@ -19,6 +19,7 @@ type subject struct {
 	schemas.Waiting
 	note     *schemas.Note
 	item     *schemas.Item
+	vouched  *schemas.Item // the item as an approval would leave it
 	task     *schemas.Task
 	obstacle *schemas.InputError // the cause and the fix that Obstacle words
 	// pinned are the cites as they are, and pins as an approval would leave them. Each has one for each of Cites.
@@ -142,7 +143,7 @@ func (b *subject) cite(s *store.Snapshot, c schemas.Cite, fix string) {
 func (b *subject) setDigest(parts ...string) {
 	parts = append(parts, string(b.Kind), b.ID, b.Decision)
 	for _, pin := range b.pins {
-		parts = append(parts, pin.Digest)
+		parts = append(parts, pin.Digest, pin.Context)
 	}
 	b.Digest = schemas.ShortDigest(32, parts...)
 }

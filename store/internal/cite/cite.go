@@ -143,6 +143,21 @@ func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string)
 	return strings.Join(out, "\n")
 }
 
+// Text gives the lines that a reference names now, or "".
+func (j *Judge) Text(files Files, ref string) string {
+	c, err := j.Pin(files, ref)
+	if err != nil {
+		return ""
+	}
+	r := citeref.Parse(c.Ref)
+	d, err := j.document(files, version{r.Path, files.File(r.Path).Digest})
+	if err != nil {
+		return ""
+	}
+	lines, _ := d.passage(j.findIn(files, r, c).spans, func(text string) string { return text })
+	return strings.Join(lines, "\n")
+}
+
 // follow finds the cite's text: in its file under its present name, or in the file that it moved to.
 func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref, finding) {
 	now := r

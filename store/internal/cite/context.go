@@ -83,9 +83,16 @@ func (d *document) rangeContext(s span) string {
 	return d.layout(s) + "-" + p.owner + "-" + p.block
 }
 
+// neighbours is what became of the lines around a range.
+type neighbours struct {
+	kept bool // those on one side still stand beside it
+	// inPlace says that the range itself did not move, as when its function is split in two above it.
+	inPlace bool
+}
+
 // keepsContext reports whether lines that have a cite's text also stand where it stood. What held them may have been
 // renamed or reworded, if one of their neighbours stayed. If it is still there and holds them no longer, they have left it.
-func (d *document) keepsContext(s span, context string, hasNeighbour bool) bool {
+func (d *document) keepsContext(s span, context string, n neighbours) bool {
 	if context == "" {
 		return true
 	}
@@ -99,8 +106,8 @@ func (d *document) keepsContext(s span, context string, hasNeighbour bool) bool 
 	case now == was:
 		return true
 	case now.owner != was.owner:
-		return hasNeighbour && !d.positions()[was.owner]
+		return n.inPlace || n.kept && !d.positions()[was.owner]
 	default:
-		return hasNeighbour && !d.positions()[was.block]
+		return n.kept && !d.positions()[was.block]
 	}
 }

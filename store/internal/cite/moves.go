@@ -3,6 +3,7 @@ package cite
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
@@ -13,6 +14,10 @@ import (
 type Past interface {
 	// ChangedWith lists the files that changed together with this one, the latest first.
 	ChangedWith(rel string) []string
+	// CommitsChanging lists the commits that changed both files. An empty one stands for the uncommitted changes.
+	CommitsChanging(rel, other string) []string
+	// Parent gives the commit before one. Before the uncommitted changes comes HEAD.
+	Parent(commit string) string
 	// At gives a file as a commit had it, or nil.
 	At(commit, rel string) []byte
 	// Remember gives the answer to a question about past commits, and works it out only once.
@@ -41,7 +46,7 @@ func (j *Judge) moved(files Files, r citeref.Ref, c schemas.Cite) (to citeref.Re
 		candidate := r
 		candidate.Path = other
 		found, holds := j.holds(files, candidate, c)
-		if !holds || past.Remember("had "+other+" "+c.Commit+" "+c.Digest, func() bool { return had(past, candidate, c) }) {
+		if !holds || !movedTo(past, r, candidate, c) {
 			continue
 		}
 		if ok {
@@ -76,10 +81,27 @@ func (d *document) mayDeclare(name string) bool {
 	return strings.ContainsAny(last, " -()*") || bytes.Contains(bytes.ToLower(d.text), []byte(strings.ToLower(last)))
 }
 
-// had reports whether the file already had the text when it was cited elsewhere. Such a copy does not stand in for it.
-func had(past Past, r citeref.Ref, c schemas.Cite) bool {
-	text := past.At(c.Commit, r.Path)
-	return text != nil && find(newDocument(r.Path, text), r, c, schemas.DigestBytes(text)).reason == ""
+// movedTo reports whether another file had the text in the very change that took it from its own.
+// A copy that was there when it was cited, or that someone wrote at another time, does not stand in for it.
+func movedTo(past Past, from, to citeref.Ref, c schemas.Cite) bool {
+	had := func(commit string, r citeref.Ref) bool {
+		text := past.At(commit, r.Path)
+		return text != nil && find(newDocument(r.Path, text), r, c, schemas.DigestBytes(text)).reason == ""
+	}
+	leftAfter := func(parent string) bool {
+		// Text that was cited before its first commit is in no earlier version.
+		return (parent == c.Commit || had(parent, from)) && !had(c.Commit, to)
+	}
+	question := schemas.ShortDigest(layoutChars, from.String(), to.Path, c.Commit, c.Digest, c.Context)
+	return slices.ContainsFunc(past.CommitsChanging(from.Path, to.Path), func(commit string) bool {
+		if commit == "" {
+			head := past.Parent(commit)
+			return past.Remember(question+" after "+head, func() bool { return leftAfter(head) })
+		}
+		return past.Remember(question+" in "+commit, func() bool {
+			return had(commit, to) && !had(commit, from) && leftAfter(past.Parent(commit))
+		})
+	})
 }
 
 // Lost reports whether a cite's text has left its file, and so may be in another.

@@ -78,7 +78,7 @@ func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
 	a, anchored := parseAnchor(c.Anchor)
 	if !anchored { // Someone removed it, so the text can be found only where it was.
 		was = d.clip(was)
-		if was.End > was.Start && d.digest("", was) == c.Digest && d.keepsContext(was, c.Context, true) {
+		if was.End > was.Start && d.digest("", was) == c.Digest && d.keepsContext(was, c.Context, neighbours{kept: true}) {
 			return finding{spans: []span{was}}
 		}
 		return finding{spans: []span{was}, reason: "the cited lines changed or moved"}
@@ -93,6 +93,13 @@ func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
 		}
 		return matching
 	}
+	around := func(start int) neighbours {
+		kept := sides(start)
+		above := len(d.find(a.before.hash, a.before.lines))
+		below := len(d.find(a.after.hash, a.after.lines))
+		inPlace := kept == 2 && above == 1 || kept == 1 && above+below == 1 && length > minContext
+		return neighbours{kept: kept > 0, inPlace: inPlace}
+	}
 	starts := d.find(a.text, length)
 	if len(starts) < a.copies { // One copy changed, and it may be the cited one.
 		starts = slices.DeleteFunc(starts, func(start int) bool { return sides(start) == 0 })
@@ -102,7 +109,7 @@ func findRange(d *document, r citeref.Ref, c schemas.Cite) finding {
 	})
 	for _, start := range starts[:min(len(starts), maxVerified)] {
 		now := span{Start: start, End: start + length}
-		if d.digest("", now) == c.Digest && d.keepsContext(now, c.Context, sides(start) > 0) {
+		if d.digest("", now) == c.Digest && d.keepsContext(now, c.Context, around(start)) {
 			return finding{spans: []span{now}}
 		}
 		if a.copies > 1 {

@@ -14,6 +14,7 @@ import (
 
 const (
 	maxRenamesFile = 8 << 20
+	maxAnswers     = 4096
 	// maxCommitsKept is how many of the commits that changed a file are searched for text that left it.
 	maxCommitsKept = 20
 )
@@ -63,7 +64,7 @@ func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 	if err != nil || json.Unmarshal(data, &known) != nil || known.Fates == nil || known.Written == nil || !git.IsCommitID(known.Walked) {
 		known = knownRenames{Walked: at.Head, Fates: map[string]Fate{}, Written: map[string][]string{}}
 	}
-	if known.Head != at.Head || known.Answers == nil {
+	if len(known.Answers) > maxAnswers || known.Answers == nil {
 		known.Answers = map[string]bool{}
 	}
 	if known.GitPosition != at || known.Since == nil {
@@ -138,7 +139,14 @@ func (r *Renames) WrittenWith(fate Fate) []string {
 	return files
 }
 
-// Remember gives the answer to a question that only a change of HEAD can alter. The first call works it out.
+// Writing lists the commits of a fate that added or changed another file.
+func (r *Renames) Writing(fate Fate, other string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(fate.Commits), func(commit string) bool { return !slices.Contains(r.known.Written[commit], other) })
+}
+
+// Remember gives the answer to a question that names all that it depends on. The first call works it out.
 func (r *Renames) Remember(question string, answer func() bool) bool {
 	r.mu.Lock()
 	known, asked := r.known.Answers[question]
