@@ -27,19 +27,25 @@ func (p *Project) lender(repo git.Repo) *Project {
 	return other
 }
 
-// withBorrowed adds the items that git cannot have brought here: those of a private .cairn in
-// another worktree and, while this one is not set up, those of one that is. This worktree's own verdict on an item stands.
-func (s *Snapshot) withBorrowed(own *schemas.Contract) *schemas.Contract {
-	contract := own
+// lenders are the worktrees whose items git cannot have brought here: those with
+// a private .cairn and, while this one is not set up, those that are.
+func (s *Snapshot) lenders() (found []*Project) {
 	for _, repo := range s.p.repo.Siblings() {
 		other := s.p.lender(repo)
 		if s.Setup().Project != nil && !other.has(PrivateFile) {
 			continue
 		}
-		there := other.Snapshot()
-		if setup := there.Setup(); setup.Private || setup.Project != nil && s.Setup().Project == nil {
-			contract = s.p.joined(contract, there.ownContract(), repo.Name())
+		if setup := other.readSetup(); setup.Private || setup.Project != nil && s.Setup().Project == nil {
+			found = append(found, other)
 		}
+	}
+	return found
+}
+
+// withBorrowed adds the lenders' items. This worktree's own verdict on an item stands.
+func (s *Snapshot) withBorrowed(contract *schemas.Contract) *schemas.Contract {
+	for _, other := range s.lenders() {
+		contract = s.p.joined(contract, other.Snapshot().ownContract(), other.repo.Name())
 	}
 	return contract
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cairn/cairn/store/internal/cite"
 	"github.com/cairn/cairn/store/internal/scopemoves"
 	"github.com/cairn/cairn/store/paths"
+	"github.com/cairn/cairn/store/record"
 )
 
 // The changes in this file are to an item as it is read. Its digest and its standing stay those of its file.
@@ -42,6 +43,37 @@ func (p *Project) inOneDialect(item *schemas.Item) *schemas.Item {
 		return item
 	}
 	return &read
+}
+
+// everyReading is a scope for the index, which cannot ask the disk whether a comma is part of a name.
+func everyReading(patterns []string) []string {
+	all := patterns
+	for _, pattern := range patterns {
+		if strings.ContainsAny(pattern, ",({") {
+			all = schemas.Union(all, record.SplitList(glob.Translate(pattern))...)
+		}
+	}
+	return all
+}
+
+// RulesBeyondCatalog gives the approved items that a search by path would miss: those whose files were renamed,
+// and those of other worktrees. It reads the whole contract only if there may be any.
+func (s *Snapshot) RulesBeyondCatalog() (items []*schemas.Item) {
+	saved := s.p.loadMoves()
+	renamed := s.Git().Commit != "" && saved.At != s.Repo.gitPosition()
+	for _, now := range saved.Moved {
+		renamed = renamed || len(now) > 0
+	}
+	borrows := len(s.lenders()) > 0
+	if !renamed && !borrows {
+		return nil
+	}
+	for _, item := range s.Contract().Items {
+		if item.Standing == schemas.Approved && (borrows || len(item.Renamed) > 0) {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 // scopesKey is all that the renames of a contract's scopes depend on.
@@ -86,6 +118,18 @@ type savedMoves struct {
 	Moved    map[string][]string `json:"moved"`
 }
 
+const scopesFile = "scopes.json"
+
+// loadMoves gives nothing for a file that cannot be read, which is then worked out again.
+func (p *Project) loadMoves() (saved savedMoves) {
+	const maxBytes = 8 << 20
+	data, err := disk.Load(p.derivedFile(scopesFile), maxBytes)
+	if err != nil || json.Unmarshal(data, &saved) != nil {
+		return savedMoves{}
+	}
+	return saved
+}
+
 func (p *Project) movedScopes(contract *schemas.Contract, at cite.GitPosition) (map[string][]string, error) {
 	var patterns []string
 	for _, item := range contract.Items {
@@ -93,21 +137,15 @@ func (p *Project) movedScopes(contract *schemas.Contract, at cite.GitPosition) (
 			patterns = append(patterns, item.Paths...)
 		}
 	}
-	if len(patterns) == 0 {
-		return nil, nil
-	}
-	const maxBytes = 8 << 20
 	digest := schemas.ShortDigest(32, patterns...)
-	file := p.derivedFile("scopes.json")
-	var saved savedMoves
-	data, _ := disk.Load(file, maxBytes) // One that cannot be read is worked out again.
-	if json.Unmarshal(data, &saved) == nil && saved.At == at && saved.Patterns == digest {
+	if saved := p.loadMoves(); saved.At == at && saved.Patterns == digest {
 		return saved.Moved, nil
 	}
 	moved, err := scopemoves.Find(p.repo, patterns)
 	if err != nil {
 		return nil, err
 	}
+	file := p.derivedFile(scopesFile)
 	if data, err := json.Marshal(savedMoves{at, digest, moved}); err == nil && file != "" {
 		_ = disk.ReplaceDerived(file, data)
 	}

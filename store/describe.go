@@ -55,7 +55,7 @@ func describeNote(note *schemas.Note) index.Doc {
 
 func describeItem(item *schemas.Item) index.Doc {
 	text := slices.Concat([]string{item.Text, item.Subject, item.ID, strings.Join(item.Run, " ")}, item.Paths, item.Sources)
-	return index.Doc{Status: string(item.Standing), Scope: item.Paths, Identity: item.Identity(), Text: lines(text)}
+	return index.Doc{Status: string(item.Standing), Scope: everyReading(item.Paths), Identity: item.Identity(), Text: lines(text)}
 }
 
 func describeTask(task *schemas.Task) index.Doc {

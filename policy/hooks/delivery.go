@@ -92,11 +92,15 @@ func brief(entry schemas.Entry) schemas.Entry {
 }
 
 // AfterTool gives what a tool's use calls for: warnings first, then what is scoped to its files.
-func (c *Courier) AfterTool(e schemas.Event) Delivery {
+// Of the hidden files, which may not enter context, it gives only the rules.
+func (c *Courier) AfterTool(e schemas.Event, hidden ...string) Delivery {
 	if mayHaveFailed(e) {
 		c.warnOfDeadends(e.Output)
 	}
 	c.checkCites(e.Read, e.Edited)
+	if len(hidden) > 0 {
+		c.addPolicies(c.unsentRules(hidden))
+	}
 	c.addScoped(append(e.Edited[:len(e.Edited):len(e.Edited)], e.Read...))
 	if !c.delivery.Empty() {
 		c.Conversation.Delivered += c.Size(c.delivery)

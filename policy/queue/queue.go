@@ -77,6 +77,8 @@ func RuleWait(r Reader, item *schemas.Item, pinned func() bool) string {
 		return schemas.WaitProposed
 	case item.Standing == schemas.Approved && len(contract.RuleOf(r, item).Drifted) > 0:
 		return schemas.WaitDrifted
+	case len(contract.Lapsed(r, item)) > 0:
+		return schemas.WaitLapsed
 	}
 	return ""
 }

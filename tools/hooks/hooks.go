@@ -25,6 +25,7 @@ type Options struct {
 
 // run is the handling of one event, whose paths are the project's.
 type run struct {
+	hidden []string // the files of the event that may not enter context
 	Options
 	schemas.Event
 	s *store.Snapshot
@@ -114,17 +115,17 @@ func (r run) answer(ctx context.Context, c *schemas.Conversation, t *schemas.Tra
 		answer.Context, err = r.brief(ctx, c, t)
 		return answer, err
 	}
-	if !r.s.Setup().HasFolder {
+	if !r.s.Setup().HasFolder && len(r.s.RulesBeyondCatalog()) == 0 {
 		return answer, nil
 	}
-	courier := decide.Courier{Reader: r.s.Facts(), Conversation: c, Client: r.Client, Size: func(d decide.Delivery) int { return len(deliveryText(d)) }}
+	courier := decide.Courier{Reader: allRules{r.s.Facts()}, Conversation: c, Client: r.Client, Size: func(d decide.Delivery) int { return len(deliveryText(d)) }}
 	switch {
 	case r.Moment == schemas.AtPrompt:
 		r.s.Catalog.SweepForGlances()
 		answer.Context = deliveryText(courier.AtPrompt(r.Prompt))
-	case r.Moment == schemas.AfterTool && decide.NeedsRecords(r.Event):
+	case r.Moment == schemas.AfterTool && (decide.NeedsRecords(r.Event) || len(r.hidden) > 0):
 		r.s.Catalog.Glance()
-		answer.Context = deliveryText(courier.AfterTool(r.Event))
+		answer.Context = deliveryText(courier.AfterTool(r.Event, r.hidden...))
 	case r.Moment == schemas.AtStop && r.Conversation.Subagent == "":
 		answer = r.stop(c)
 	}

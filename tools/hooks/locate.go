@@ -28,6 +28,7 @@ func locate(e schemas.Event, options Options) (run, error) {
 		}
 	}
 	r.s = project.Snapshot()
+	r.hidden = hiddenPaths(r.s, slices.Concat(e.Edited, e.Read))
 	r.Edited = projectPaths(r.s, e.Edited)
 	r.Named = projectPaths(r.s, e.Named)
 	r.Read = slices.DeleteFunc(projectPaths(r.s, e.Read), func(path string) bool {
@@ -46,6 +47,16 @@ func locate(e schemas.Event, options Options) (run, error) {
 		r.Command = &command
 	}
 	return r, nil
+}
+
+// hiddenPaths gives the protected and ignored ones. They are never recorded, but their rules apply.
+func hiddenPaths(s *store.Snapshot, given []string) (hidden []string) {
+	for _, path := range given[:min(len(given), maxPaths)] {
+		if rel, denied := s.Files.Clean(path); denied != "" && denied != schemas.DeniedOutside {
+			hidden = append(hidden, rel)
+		}
+	}
+	return hidden
 }
 
 // projectPaths leaves out what lies outside the project, what may not enter context, and Cairn's and git's own files.

@@ -19,7 +19,7 @@ func ShowAll(s *store.Snapshot, places []schemas.Queued) []schemas.Waiting {
 	shown := make([]schemas.Waiting, 0, len(places))
 	for _, place := range places {
 		if waiting, err := ShowQueued(s, place); err == nil {
-			shown = append(shown, waiting)
+			shown = append(shown, withUnmatched(s, waiting))
 		}
 	}
 	return shown
@@ -48,6 +48,7 @@ func ShowForVerdict(s *store.Snapshot, names []string) ([]schemas.Waiting, error
 		if shown[i], err = Show(s, ref); err != nil {
 			return nil, err
 		}
+		shown[i] = withUnmatched(s, shown[i])
 	}
 	return shown, nil
 }

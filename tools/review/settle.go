@@ -57,6 +57,9 @@ func SettleBatch(ctx context.Context, p *store.Project, choices []Choice, by, vi
 			if err != nil {
 				return err
 			}
+			if choice.Approve && b.item != nil {
+				b.item = withPresentScope(tx.Snapshot, b.item)
+			}
 			subjects[i] = b
 			batch.files = append(batch.files, settledFile{ref: b.Ref, before: before, task: b.task})
 		}

@@ -17,6 +17,9 @@ const maxRenames = 8
 
 // Find has a key for each pattern that names no tracked file. Its value names the same files as they are called now, if any are left.
 func Find(repo git.Repo, patterns []string) (map[string][]string, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
 	tracked, _, err := repo.Tracked()
 	if err != nil {
 		return nil, err
