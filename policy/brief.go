@@ -137,7 +137,7 @@ func problems(r Reader, named *schemas.Problem, selection contract.Selection, re
 			all = append(all, fault.Problem())
 		}
 	}
-	return all
+	return append(all, deadReferences(r, selection.Rules)...)
 }
 
 // briefRules are those in force for the paths, and then approved ones elsewhere that match the query.

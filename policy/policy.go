@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/policy/gate"
 	"github.com/cairn/cairn/policy/health"
 	"github.com/cairn/cairn/policy/knowledge"
+	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
@@ -21,6 +22,7 @@ type Reader interface {
 	gate.Reader
 	health.Reader
 	knowledge.Reader
+	mention.Reader
 	task.Chooser
 	CommitsSince(commit string) []string
 	Deliverable(path string, limit int) (string, bool)

@@ -17,3 +17,6 @@ type DeadReference struct {
 	NewPlace  string `json:"newPlace,omitempty"`
 	Cause     string `json:"cause"`
 }
+
+// RuleFileOrigin starts the origin of an item that was imported from one of the project's own rule files.
+const RuleFileOrigin = "rule file "

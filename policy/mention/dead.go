@@ -46,6 +46,8 @@ var (
 	pathLike = regexp.MustCompile(`^[\pL\pN_.@()\[\]+-]+(/[\pL\pN_.@()\[\]+-]+)*/?$`)
 	link     = regexp.MustCompile(`\]\((?:mdc:)?([^)#\s]+)`)
 	place    = regexp.MustCompile(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
+	// notThis matches the words before a name that is given as an example, or as what not to use.
+	notThis = regexp.MustCompile(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
 	aboutAbsence = regexp.MustCompile(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
@@ -67,7 +69,7 @@ func Find(r Reader, file, text string) []Dead {
 	inBlock := map[int]bool{}
 	for _, code := range CodeIn(text) {
 		inBlock[code.Line] = code.Block > 0
-		if !code.MayBeCommand() {
+		if !code.MayBeCommand() || code.Block == 0 && notThis.MatchString(code.Lead) {
 			continue
 		}
 		words := strings.Fields(code.Text)
@@ -98,7 +100,7 @@ func Find(r Reader, file, text string) []Dead {
 func deletedPath(r Reader, file, name string) (was string, deletion schemas.Deletion) {
 	written := strings.TrimPrefix(place.ReplaceAllString(name, ""), "/")
 	clean := path.Clean(written)
-	if !strings.ContainsAny(written, "./") || !pathLike.MatchString(written) || strings.Trim(clean, "./") == "" {
+	if !strings.ContainsAny(written, "./") || !pathLike.MatchString(written) || strings.Trim(clean, "./") == "" || strings.HasPrefix(clean, "origin/") {
 		return "", deletion
 	}
 	exact := []string{path.Join(path.Dir(file), clean), clean}

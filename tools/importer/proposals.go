@@ -15,7 +15,7 @@ import (
 )
 
 // ruleOrigin starts the origin of a proposal from one of the project's own rule files.
-const ruleOrigin = "rule file "
+const ruleOrigin = schemas.RuleFileOrigin
 
 // proposal is a section of a rule file, on its way to being an item.
 type proposal struct {

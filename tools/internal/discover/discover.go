@@ -64,7 +64,7 @@ func (f *finder) addsEcosystem(dir string) bool {
 // proposeTest takes a safe command that runs a suite which no earlier one does.
 func (f *finder) proposeTest(c candidate) {
 	steps := f.expand(c.command)
-	if slices.ContainsFunc(steps, command.unsafe) {
+	if slices.ContainsFunc(steps, command.unsafe) || f.folder(c.dir).bansTool(c.command) {
 		return
 	}
 	suites := f.suitesOf(c, steps)

@@ -3,6 +3,8 @@ package discover
 import (
 	"io/fs"
 	"os"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +21,8 @@ const (
 	ruby       = "ruby"
 	php        = "php"
 )
+
+var includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
 
 var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, javascript}
 
@@ -111,6 +115,12 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c = f.check(tool+"-test", f.place(file, "rootProject.name", "<modelVersion>"), tool, "test")
 		if tool == "gradle" && f.isMultiplatform() {
 			c.words[1] = "check"
+		}
+		// A task's bare name does not reach into included builds.
+		for _, included := range includedBuild.FindAllStringSubmatch(f.text(file), -1) {
+			if f.has(included[1] + "/src/test") {
+				c.words = append(c.words, ":"+path.Base(included[1])+":test")
+			}
 		}
 		if f.has(wrapper) {
 			c.words[0] = "./" + wrapper

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -26,7 +27,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			`(gofmt|gofumpt|goimports|golines|shfmt|prettier) (.* )?-[a-z]?w`, `(rubocop|standardrb) (.* )?-[aA]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
 			`go (generate|fix)`, `cargo (fix|insta accept)`, `pre-commit run`, `prek run`, `hk fix`, `phpcbf`, `\S*(spotless:?[aA]pply|ktlintFormat)`),
 		formats: anyOf(`black`, `isort`, `ruff format`, `(go|cargo|cargo \+\S+|deno|dprint|golangci-lint|terraform|taplo) fmt`, `rustfmt`, `oxfmt`, `go mod tidy`,
-			`dotnet format`, `pint`, `php-cs-fixer fix`, `rector`),
+			`dotnet format`, `pint`, `rector`),
 		onlyLooks:        anyOf(`--?(check|check-only|diff|dry-run|test|verify-no-changes|version|list-different)(=\S+)?`),
 		watchesOutsideCI: anyOf(`vitest`, `(react-scripts|craco|react-app-rewired) test`),
 		runsOnce:         anyOf(`run`, `--run`, `--no-watch`, `--watch(All)?=false`, `--single-run`),
@@ -51,7 +52,9 @@ func (c command) unsafe() bool {
 		return false
 	}
 	angularWatches := len(c.words) > 1 && c.words[0] == "ng" && c.words[1] == "test" && !known.runsOnce.MatchString(line)
-	return angularWatches || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
+	// Unlike the others, this fixer still writes when it shows a diff.
+	fixerWrites := strings.Contains(line, " php-cs-fixer fix ") && !c.has("--dry-run")
+	return angularWatches || fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
 		known.formats.MatchString(line) && !known.onlyLooks.MatchString(line)
 }
 

@@ -110,6 +110,11 @@ func (t *tree) callsOf(step command) []*call {
 	if called := t.call(step); called != nil {
 		return []*call{called}
 	}
+	// Many other programs run a package script, as `node --run NAME` does.
+	at := slices.IndexFunc(step.words, func(word string) bool { return word == "run" || word == "--run" || word == "nr" })
+	if at >= 0 && step.testEcosystem() == "" {
+		return []*call{t.readCall(&call{runner: packageScripts, dir: step.dir}, step.words[at+1:])}
+	}
 	return nil
 }
 

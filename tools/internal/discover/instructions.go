@@ -15,6 +15,7 @@ var (
 	instructionFiles = []string{"AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md", "GEMINI.md", ".cursorrules"}
 
 	forbids = regexp.MustCompile(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
+	bans    = regexp.MustCompile(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
 	narrows = regexp.MustCompile(`(?i)\b(single|specific|one test|only)\b`)
 	// narrowingFlags pick some tests, or run none.
 	narrowingFlags = []string{
@@ -71,6 +72,15 @@ func (f *folder) instructed() []candidate {
 		candidates = append(candidates, one.candidate)
 	}
 	return candidates
+}
+
+// bansTool reports whether the folder's instructions forbid calling a command's tool directly.
+func (f *folder) bansTool(c command) bool {
+	return slices.ContainsFunc(instructionFiles, func(file string) bool {
+		return f.has(file) && slices.ContainsFunc(mention.CodeIn(f.text(file)), func(code mention.Code) bool {
+			return strings.HasPrefix(c.line(), " "+code.Text+" ") && strings.Contains(code.Row, "directly") && bans.MatchString(code.Lead)
+		})
+	})
 }
 
 // entered follows a cd. The lines of a block often each start from the top. It gives "" for a folder that is gone.
