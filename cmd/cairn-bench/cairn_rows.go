@@ -127,6 +127,7 @@ func (f *fixture) cliRows() (rows []*row) {
 	// A claim that stayed would make every later brief resume that task.
 	claim := f.commandRow("CLI", "claim", "", func() *exec.Cmd { return f.command(f.cairn, "claim", taskID(2)) })
 	claim.after = func() { _ = f.do(f.cairn, "release", taskID(2)) }
+	rows = append(rows, f.hookRows()...)
 	return append(rows, claim,
 		f.commandRow("CLI", "release", "", func() *exec.Cmd {
 			_ = f.do(f.cairn, "claim", taskID(2)) // If it fails, so does the claim row.

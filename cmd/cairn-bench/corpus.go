@@ -22,13 +22,19 @@ type corpus struct {
 
 type sentence struct{ text, file string }
 
+// goSource is the folder of the Go installation's own packages.
+func goSource() (string, error) {
+	goroot, err := output(exec.Command("go", "env", "GOROOT"))
+	return filepath.Join(strings.TrimSpace(string(goroot)), "src"), err
+}
+
 func readCorpus(root string) (*corpus, error) {
 	if root == "" {
-		goroot, err := output(exec.Command("go", "env", "GOROOT"))
+		source, err := goSource()
 		if err != nil {
 			return nil, err
 		}
-		root = filepath.Join(strings.TrimSpace(string(goroot)), "src")
+		root = source
 	}
 	c := &corpus{root: root}
 	seen := map[string]bool{}

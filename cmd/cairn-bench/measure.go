@@ -40,7 +40,7 @@ func measure(ctx context.Context, o options, f *fixture) error {
 
 	fmt.Fprintln(os.Stderr, "Timing")
 	r := report{notes: len(f.notes), options: o}
-	for _, phase := range []func(context.Context, *report) error{f.processes, f.stdio, f.http, f.rebuild} {
+	for _, phase := range []func(context.Context, *report) error{f.processes, f.conversation, f.stdio, f.http, f.rebuild} {
 		if err := phase(ctx, &r); err != nil {
 			return err
 		}

@@ -170,12 +170,13 @@ func Version(text string) string { return schemas.ShortDigest(8, text) }
 
 // MarkShown records that a reply held the rule, note or dead end with this id.
 func MarkShown(r Reader, c *schemas.Conversation, id string) {
-	if item := r.Item(id); item != nil && item.Standing == schemas.Approved {
-		put(&c.Sent, schemas.Ref{Kind: schemas.KindRule, ID: id}.Name(), Version(item.Text), maxSent)
-	}
 	for _, kind := range []schemas.Kind{schemas.KindNote, schemas.KindDeadend} {
 		if note, _ := r.Note(kind, id); note != nil {
 			put(&c.Sent, schemas.Ref{Kind: kind, ID: id}.Name(), Version(knowledge.TextOf(note)), maxSent)
+			return
 		}
+	}
+	if item := r.Item(id); item != nil && item.Standing == schemas.Approved {
+		put(&c.Sent, schemas.Ref{Kind: schemas.KindRule, ID: id}.Name(), Version(item.Text), maxSent)
 	}
 }

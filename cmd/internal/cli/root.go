@@ -40,6 +40,11 @@ func Main(args []string) int {
 	a := &app{}
 	defer a.close()
 	root := a.root()
+	if len(args) > 0 && args[0] == "hook" {
+		root.AddCommand(hookCommand(a)) // It runs on each of an agent's tool calls, and has no time to build the rest.
+	} else {
+		a.addCommands(root)
+	}
 	root.SetArgs(args)
 	err := root.ExecuteContext(store.WithAuthor(context.Background(), "the command line"))
 	if code, ok := errors.AsType[exitCode](err); ok {
@@ -76,6 +81,10 @@ func (a *app) root() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. Fix: see `%s --help`", err, command.CommandPath())
 	})
+	return root
+}
+
+func (a *app) addCommands(root *cobra.Command) {
 	for _, build := range commands {
 		root.AddCommand(build(a))
 	}
@@ -85,5 +94,4 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(a.toolCommand(tool))
 		}
 	}
-	return root
 }

@@ -31,6 +31,9 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 		}
 		add(c.title + ": " + c.next + " " + c.nextForHooks)
 	}
+	if len(chosen) > 0 && !options.NoHooks {
+		p.report.Notes = append(p.report.Notes, trailsNote(found.git))
+	}
 	if len(chosen) == 0 && len(options.Clients) == 0 {
 		add("No agent client was found. Name yours: `cairn init --client " + strings.Join(ClientNames()[:len(clients())], "|") + "`.")
 	}
@@ -49,6 +52,16 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 	if found.git && slices.ContainsFunc(p.report.Changes, func(change Change) bool { return change.Path != gitConfig }) {
 		add("Commit these files. In each other clone, `cairn init` defines the merge driver.")
 	}
+}
+
+// trailsNote says what the hooks record, and where.
+func trailsNote(inGit bool) string {
+	folder := "git's folder (cairn/trails)"
+	if !inGit {
+		folder = ".cairn/local/trails"
+	}
+	return "Hooks keep each conversation's prompts, plan, file names, commands and last message, with secrets redacted, in " +
+		folder + " for 14 days. `cairn trails off` stops that."
 }
 
 // noteObstacles names the user's own settings that keep a client from using what init wrote.

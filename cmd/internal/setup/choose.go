@@ -124,13 +124,3 @@ func (p *plan) setting(file string, slot jsonedit.Slot) string {
 	value, _ := jsonedit.Get(settings.Text, slot)
 	return value
 }
-
-// claudeHasHooks matters to VS Code, which runs Claude Code's hooks as well as its own.
-func (p *plan) claudeHasHooks() bool {
-	settings := p.open(claudeSettings)
-	if settings.err != nil {
-		return false
-	}
-	found, _ := hookGroup(claudeSettings, "claude", "SessionStart", "").read(settings.Text)
-	return found != ""
-}

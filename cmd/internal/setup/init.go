@@ -41,9 +41,6 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 		for _, c := range chosen {
 			p.addClient(c, options.NoHooks)
 		}
-		if p.claudeHasHooks() {
-			p.drop(hooksOf(vscode()))
-		}
 		checks, tests := importer.Checks(tx.Snapshot)
 		noTests := !tests && !slices.ContainsFunc(tx.Contract().Items, isOwnCheck)
 		proposals := p.unproposed(tx.Snapshot, checks)
@@ -102,7 +99,6 @@ func (p *plan) addClient(c client, noHooks bool) {
 	for _, it := range c.pieces {
 		switch {
 		case it.kind == kindHooks && noHooks:
-		case it.file == vscodeHooks && p.claudeHasHooks():
 		case it.kind == kindImport && !p.needsImport(it):
 		default:
 			p.add(it)
