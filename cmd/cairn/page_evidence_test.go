@@ -209,3 +209,25 @@ func TestPageAsksTheOwnerForWhatOnlyTheyCanClose(t *testing.T) {
 	v.sees("/tasks/t", "check-invalid", "It needs you.", ".cairn/contract/test.md")
 	holds(t, v.sees("/tasks/cast"), "role-unknown", "It needs you.", "settings.roles", "!remove:")
 }
+
+func TestPageShowsWhatTheProjectHasOutgrown(t *testing.T) {
+	t.Parallel()
+	repo := cairntest.NewRepo(t, "web/a.js", "a\n", "tools/gen.sh", "gen\n",
+		"AGENTS.md", "# Money\n\nAlways use cents.\n\n# Code\n\nAlways run `tools/gen.sh` first.\n",
+		".cairn/contract/escape.md", "---\npaths: [web/**]\n---\nEscape output.")
+	repo.Commit("Start")
+	repo.Cairn("import", "AGENTS.md")
+	repo.Cairn("approve", "--all", "--yes")
+	repo.Cairn("checkpoint", "--task-id", "later", "--title", "Some day", "--lifecycle", "planned")
+	repo.Git("rm", "-qr", "web", "tools")
+	repo.Write("AGENTS.md", strings.Replace(repo.Read("AGENTS.md"), "cents", "pence", 1))
+	repo.Commit("Move on")
+
+	v := visitor{t, repo.UI()}
+	holds(t, v.sees("/"), "Always use cents.\n</del>", "Always use pence.", "!holds the tasks")
+	holds(t, v.sees("/contract"), "Always use pence.", "nobody has reviewed", "No file matches web/** any more", "!Always use cents.")
+	v.sees("/health", "dead-reference", "tools/gen.sh", "scope-lapsed")
+	holds(t, v.sees("/tasks"), "!Some day")
+	v.sees("/tasks?lifecycle=planned", "Some day")
+	v.sees("/tasks/later", "No agent resumes it")
+}

@@ -58,7 +58,7 @@ func cardOf(w schemas.Waiting) card {
 	case schemas.WaitEdited:
 		c.Hint = "It changed after its approval, and holds the tasks in its scope."
 	case schemas.WaitDrifted:
-		c.Approve, c.Hint = "Still holds", "Its source changed, and it holds the tasks in its scope."
+		c.Approve, c.Hint = "Still holds", "Its source changed after its approval."
 	case schemas.WaitLapsed:
 		c.Approve, c.Hint = "Keep its paths", "Some of its paths no longer match any file."
 	case schemas.WaitDeleted:

@@ -34,6 +34,8 @@ type ruleRow struct {
 	Why, Remark           string
 	// Faults say why it holds the tasks in its scope.
 	Faults []string
+	// Lapsed are those of its paths that no longer match any file.
+	Lapsed []string
 }
 
 // briefView is the reply of the brief tool. Its sizes are in characters, as the budget counts them.
@@ -82,7 +84,15 @@ func (v *rulesView) list(r request) {
 }
 
 func ruleRowOf(r request, item *schemas.Item, unsettled []contract.Unsettled) ruleRow {
-	row := ruleRow{ID: item.ID, Kind: string(item.Kind), Text: plain.Cut(item.Text, r.chars), Paths: item.Paths}
+	row := ruleRow{ID: item.ID, Kind: string(item.Kind), Text: item.Text, Paths: item.Paths, Lapsed: contract.Lapsed(r.Files, item)}
+	if item.Standing == schemas.Approved {
+		rule := contract.RuleOf(r.Facts(), item)
+		row.Text = cmp.Or(rule.PresentText(), item.Text)
+		if len(rule.Drifted) > 0 {
+			row.Remark = rule.Entry().Remark
+		}
+	}
+	row.Text = plain.Cut(row.Text, r.chars)
 	row.State = cmp.Or(queue.RuleWait(r.Facts(), item, func() bool { return false }), string(item.Standing))
 	for _, fault := range unsettled {
 		if fault.ID == item.ID || fault.Other == item.ID {
