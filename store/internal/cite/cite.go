@@ -161,7 +161,7 @@ func (j *Judge) Text(files Files, ref string) string {
 // follow finds the cite's text: in its file under its present name, or in the file that it moved to.
 func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref, finding) {
 	now := r
-	for hops := 0; hops < maxRenames; hops++ {
+	for range maxRenames {
 		if state := files.File(now.Path); state.Exists || state.Denied != "" {
 			r = now
 			break
