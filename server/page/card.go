@@ -46,7 +46,11 @@ func cardOf(w schemas.Waiting) card {
 		Waiting: w, Anchor: anchor(string(w.Kind), w.ID, w.Decision), Place: placeOf(w.Queued), Item: itemOf(w.Queued, w.Digest), Drafts: map[string]string{},
 		Noun: nounOf(w), Caption: cmp.Or(w.Title, w.ID), State: cmp.Or(w.Why, w.Status), Approve: "Approve", Reject: "Reject",
 	}
-	c.Details = slices.DeleteFunc(c.Details, func(detail schemas.Detail) bool { return detail.Heading })
+	newText := slices.ContainsFunc(w.Details, func(detail schemas.Detail) bool { return detail.Diff })
+	// A rule that copies a whole file has the same diff as its cite.
+	c.Details = slices.DeleteFunc(c.Details, func(detail schemas.Detail) bool {
+		return detail.Heading || slices.ContainsFunc(w.Cites, func(cite schemas.ShownCite) bool { return cite.Diff == detail.Value })
+	})
 	if queue.OffersNewCites(w) {
 		for _, cite := range w.Cites {
 			c.Places = plain.Joined("\n", c.Places, cmp.Or(cite.Now, cite.Ref))
@@ -59,6 +63,9 @@ func cardOf(w schemas.Waiting) card {
 		c.Hint = "It changed after its approval, and holds the tasks in its scope."
 	case schemas.WaitDrifted:
 		c.Approve, c.Hint = "Still holds", "Its source changed after its approval."
+		if newText {
+			c.Approve = "Take the new text"
+		}
 	case schemas.WaitLapsed:
 		c.Approve, c.Hint = "Keep its paths", "Some of its paths no longer match any file."
 	case schemas.WaitDeleted:

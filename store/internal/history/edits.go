@@ -15,7 +15,7 @@ import (
 const editChars = 2000
 
 // hidden are the members that mean nothing to a reader. The list of removals only repeats the edits that made it.
-var hidden = []string{"id", "digest", "sourceDigest", "anchor", "lines", "commit", "existed", "asked", "inputsDigest", "evidenceDigest", "notCompared", "removed"}
+var hidden = []string{"id", "digest", "sourceDigest", "anchor", "context", "at", "lines", "commit", "existed", "asked", "inputsDigest", "evidenceDigest", "notCompared", "removed"}
 
 // piece is a field of a record, or one entry of a list.
 type piece struct{ field, entry, text string }
