@@ -75,7 +75,7 @@ func (t *tree) expand(c command) []command {
 			}
 		}
 	}
-	for i := 0; i < len(steps); i++ {
+	for i := 0; i < len(steps); i++ { //nolint:intrange // follow adds steps while the loop runs.
 		step := steps[i]
 		for _, called := range t.callsOf(step) {
 			for _, here := range t.foldersOf(called) {
