@@ -15,6 +15,8 @@ type waitingView struct {
 	Pager  pager
 	// Selectable says that some card can take a verdict in bulk.
 	Selectable bool
+	// Saving says that a verdict is on its way, and so the queue is not empty yet.
+	Saving bool
 	// Since is the queue's stamp when the view was opened. Arrived links to a fresh one, if more has come since.
 	Since   int64
 	Arrived *choice
@@ -80,6 +82,7 @@ func waiting(r request) (any, error) {
 	if first := slices.IndexFunc(places, func(place schemas.Queued) bool { return lateness(place) > 0 }); first >= 0 {
 		v.Arrived = &choice{Label: "New", Href: r.with(fromName, ""), Count: len(places) - first}
 	}
+	v.Saving = slices.ContainsFunc(r.screen.leaving, func(place schemas.Queued) bool { return stamps[place] != 0 })
 	places, v.Pager = r.keepingScreen(places)
 	v.Cards = r.cardsOf(review.ShowAll(r.Snapshot, places)...)
 	for i, c := range v.Cards {

@@ -52,9 +52,9 @@ export function showSubject() {
 
 // screen tells the server which cards are shown. Returned places go in before the given card.
 function screen(returned = [], before = null) {
-  const places = cards().map((card) => card.dataset.place);
-  const at = cards().includes(before) ? cards().indexOf(before) : places.length;
-  places.splice(at, 0, ...returned.filter((place) => !places.includes(place)));
+  const others = cards().filter((card) => !returned.includes(card.dataset.place));
+  const places = others.map((card) => card.dataset.place);
+  places.splice(others.includes(before) ? others.indexOf(before) : places.length, 0, ...returned);
   const values = new URLSearchParams({ since: main.querySelector("#cards")?.dataset.since ?? 0 });
   for (const place of places) values.append("card", place);
   for (const card of everyCard()) {
