@@ -282,3 +282,23 @@ func TestStopAsksForQuickChecksOnly(t *testing.T) {
 	repo.Run("", "check")
 	stop(nil, []string{"failed on these files: unit"})
 }
+
+func TestNotesTaperOffAndRulesDoNot(t *testing.T) {
+	t.Parallel()
+	const count = 24
+	files := []string{".cairn/contract/last.md", "---\npaths: [last.go]\n---\nThe last rule.\n", "last.go", "a\n"}
+	for n := range count {
+		name := fmt.Sprintf("f%d.go", n)
+		files = append(files, name, "a\n", fmt.Sprintf(".cairn/knowledge/n%d.md", n), "---\npaths: ["+name+"]\n---\n"+strings.Repeat("word ", 100)+"end\n")
+	}
+	repo := cairntest.NewRepo(t, files...)
+	repo.Cairn("approve", "last", "--yes")
+	c := chat{repo: repo, session: "a"}
+	wantText(t, c.read("f0.go"), "word end")
+	for n := 1; n < count-1; n++ {
+		c.read(fmt.Sprintf("f%d.go", n))
+	}
+	wantText(t, c.read("f23.go"))
+	wantText(t, c.edit("f23.go", "b\n"), "n23", "cut short")
+	wantText(t, c.read("last.go"), "The last rule.")
+}

@@ -9,6 +9,14 @@ import (
 // MaxDeliveryBytes is the most that one event brings.
 const MaxDeliveryBytes = 2000
 
+// Notes are worth less than rules and dead ends, and a large project has some on every file. So as a conversation
+// is sent more with its files, their notes first get shorter, and then come only with an edit.
+const (
+	shortNoteChars = 200
+	shortFromBytes = 4000
+	editsFromBytes = 8000
+)
+
 // Delivery is what a conversation is told at one event.
 type Delivery struct {
 	// Outdated are notes whose cited code the conversation has changed, and Repeated dead ends whose error it has met.
@@ -34,6 +42,8 @@ type Courier struct {
 
 	delivery Delivery
 	reserved int // bytes kept for naming what is left out
+	// shortNotes and noNotes spare a conversation that was sent much already.
+	shortNotes, noNotes bool
 }
 
 // countBytes is the room for the line that counts what was left out.
@@ -63,7 +73,16 @@ func (c *Courier) addNote(card schemas.Card) {
 	if note == nil || c.wasSent(card.Ref, knowledge.TextOf(note)) {
 		return
 	}
-	entry, shown := knowledge.Unasked(c.Reader, card)
+	chars := MaxDeliveryBytes
+	switch {
+	case card.Kind != schemas.KindNote:
+	case c.noNotes:
+		c.delivery.More++
+		return
+	case c.shortNotes:
+		chars = shortNoteChars
+	}
+	entry, shown := knowledge.Unasked(c.Reader, card, chars)
 	if !shown {
 		return
 	}
@@ -94,6 +113,8 @@ func brief(entry schemas.Entry) schemas.Entry {
 // AfterTool gives what a tool's use calls for: warnings first, then what is scoped to its files.
 // Of the hidden files, which may not enter context, it gives only the rules.
 func (c *Courier) AfterTool(e schemas.Event, hidden ...string) Delivery {
+	c.shortNotes = c.Conversation.Delivered >= shortFromBytes
+	c.noNotes = c.Conversation.Delivered >= editsFromBytes && len(e.Edited) == 0
 	if mayHaveFailed(e) {
 		c.warnOfDeadends(e.Output)
 	}

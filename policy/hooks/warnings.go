@@ -49,7 +49,7 @@ func (c *Courier) checkCites(read, edited []string) {
 			continue
 		}
 		if c.staleIn(note, edited) {
-			entry, shown := knowledge.Unasked(c.Reader, card)
+			entry, shown := knowledge.Unasked(c.Reader, card, MaxDeliveryBytes)
 			if !shown || !c.add(&c.delivery.Outdated, brief(entry)) {
 				continue
 			}

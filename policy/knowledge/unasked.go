@@ -6,7 +6,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 )
 
-// unaskedChars is the most of a note's text that comes unasked.
+// unaskedChars is the most of a text that comes unasked.
 const unaskedChars = 600
 
 // Scoped gives the cards of the best notes of a kind whose scope reaches the paths, and counts them all.
@@ -21,22 +21,24 @@ func Matches(r Reader, text string, limit int) []schemas.Card {
 	return r.Find(query).Cards
 }
 
-// Unasked judges the note of a card, and cuts it to the length at which it may come unasked.
-func Unasked(r Reader, card schemas.Card) (entry schemas.Entry, shown bool) {
+// Unasked judges the note of a card, and cuts its text to at most so many characters.
+func Unasked(r Reader, card schemas.Card, chars int) (entry schemas.Entry, shown bool) {
 	l, shown := listingOf(r, card)
 	if !shown {
 		return entry, false
 	}
 	entry, _ = l.judged(r)
-	return shorten(entry, "", unaskedChars), true
+	return shorten(entry, "", min(chars, unaskedChars)), true
 }
 
 // The bar that a prompt's words alone must clear.
 const (
-	clearWords    = 3
-	clearShare    = 0.5
-	clearLead     = 1.15
-	clearAnyShare = 6 // so many shared words are enough in a prompt of any length, if the note leads
+	clearWords = 3
+	clearShare = 0.5
+	clearLead  = 1.15
+	// With so many shared words, half that share is enough. With nearly all, the note needs no lead.
+	manyWords = 6
+	nearlyAll = 0.8
 )
 
 // ClearMatch gives the one note that a prompt is plainly about, if there is one. Most prompts have none, so the bar is high:
@@ -53,5 +55,6 @@ func ClearMatch(r Reader, prompt string) (schemas.Card, bool) {
 	best := cards[0]
 	leads := len(cards) == 1 || best.Score >= clearLead*cards[1].Score
 	share := float64(best.Shared) / float64(asked)
-	return best, best.Shared >= clearWords && (leads && share >= clearShare || leads && best.Shared >= clearAnyShare && share >= clearShare/2 || share > 0.8)
+	enough := share >= clearShare || best.Shared >= manyWords && share >= clearShare/2
+	return best, best.Shared >= clearWords && (leads && enough || share > nearlyAll)
 }

@@ -25,6 +25,10 @@ func Offer(trails []schemas.Trail, own string, here Place, now time.Time) []sche
 		takenUp := slices.ContainsFunc(trails, func(next schemas.Trail) bool {
 			return next.Continues == t.ID && len(next.Edited) > 0 && next.Updated.After(t.Updated)
 		})
+		// A conversation that only said "go on" is about what the one before it was.
+		if at := slices.IndexFunc(trails, func(earlier schemas.Trail) bool { return earlier.ID == t.Continues }); at >= 0 {
+			t.Requests = slices.Concat(trails[at].Requests, t.Requests)
+		}
 		summary := Summary(t, here.Worktree, now)
 		switch {
 		case t.ID == own || takenUp:
