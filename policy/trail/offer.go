@@ -38,7 +38,7 @@ func Offer(trails []schemas.Trail, own string, here Place, now time.Time) []sche
 			elsewhere = append(elsewhere, summary)
 		}
 	}
-	offers := append(local, elsewhere...)
+	offers := slices.Concat(local, elsewhere)
 	return offers[:min(len(offers), maxOffers)]
 }
 

@@ -24,7 +24,7 @@ func stateFolder(p *store.Project) string { return filepath.Join(p.Shared(), "co
 
 // Load gives the state of the conversation with this key. What cannot be read counts as a new one.
 func Load(p *store.Project, key string) schemas.Conversation {
-	state, _ := load[schemas.Conversation](filepath.Join(stateFolder(p), key+".json"))
+	state, _ := loadState(statePath(p, key))
 	return state
 }
 
@@ -43,8 +43,8 @@ func Update(ctx context.Context, p *store.Project, key string, change func(*sche
 	}
 	defer unlock()
 
-	path := filepath.Join(stateFolder(p), key+".json")
-	state, known := load[schemas.Conversation](path)
+	path := statePath(p, key)
+	state, known := loadState(path)
 	if !known {
 		forgetOld(p)
 	}
@@ -52,7 +52,7 @@ func Update(ctx context.Context, p *store.Project, key string, change func(*sche
 	trail.ID = schemas.TrailPrefix + key
 	updated := trail.Updated
 	change(&state, &trail)
-	if err := save(path, state); err != nil {
+	if err := saveState(path, state); err != nil {
 		return err
 	}
 	if trail.Updated.Equal(updated) || !Recording(p) {

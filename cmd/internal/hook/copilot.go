@@ -3,7 +3,6 @@ package hook
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
@@ -72,12 +71,12 @@ func copilotAmend(p *payload, e *schemas.Event) {
 	switch e.Moment {
 	case schemas.AtError:
 		e.Cause = cmp.Or(decoded[struct{ Message string }](p.Error).Message, e.Cause)
-	case schemas.AtStop, schemas.AtEnd: // At a stop, the transcript may not have the last message yet.
+	case schemas.AtStop:
 		type line struct {
 			Type string
 			Data struct{ Content string }
 		}
-		for entry := range lastEntries[line](copilotTranscript(p, e), "assistant.message") {
+		for entry := range lastEntries[line](cmp.Or(p.Transcript, p.CamelTranscript), "assistant.message") {
 			if entry.Type == "assistant.message" && entry.Data.Content != "" {
 				e.Message = entry.Data.Content
 				break
@@ -85,13 +84,6 @@ func copilotAmend(p *payload, e *schemas.Event) {
 		}
 	default:
 	}
-}
-
-// copilotTranscript also finds the file for an event that does not name it.
-func copilotTranscript(p *payload, e *schemas.Event) string {
-	home, _ := os.UserHomeDir()
-	folder := cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
-	return cmp.Or(p.Transcript, p.CamelTranscript, filepath.Join(folder, "session-state", filepath.Base(e.Conversation.Session), "events.jsonl"))
 }
 
 func copilotAnswer(p *payload, e schemas.Event, said schemas.HookAnswer) answer {
