@@ -14,7 +14,7 @@ func commandSecrets(text string, program span) []span {
 		return attached(text, args(), "-p")
 	case "login", "sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell":
 		return afterFlag(text, args(), "-p", name == "sshpass")
-	case "sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool":
+	case "sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool": //nolint:misspell // The name of a program.
 		return afterFlag(text, args(), "-P", false)
 	case "redis-cli", "valkey-cli":
 		return afterFlag(text, args(), "-a", false)
