@@ -58,7 +58,7 @@ func SettleBatch(ctx context.Context, p *store.Project, choices []Choice, by, vi
 				return err
 			}
 			if choice.Approve && b.item != nil {
-				b.item = withPresentScope(tx.Snapshot, b.item)
+				b.vouched = withPresentScope(tx.Snapshot, b.vouched)
 			}
 			subjects[i] = b
 			batch.files = append(batch.files, settledFile{ref: b.Ref, before: before, task: b.task})
