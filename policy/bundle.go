@@ -14,7 +14,7 @@ import (
 // A contextBundleDigest is two digests side by side: of the rules sent so far, and of the notes.
 // Both are bound to the consumer, since what another one was sent proves nothing.
 const (
-	halfDigestChars   = 8
+	halfDigestChars   = schemas.BundleDigestChars / 2
 	bundleDigestChars = 2*halfDigestChars + len(`"contextBundleDigest":"","bundleUnchanged":true,`)
 )
 
@@ -25,11 +25,12 @@ type bundle struct {
 	rules   []contract.Rule
 	digests []string // digests[n] covers the first n rules
 	sent    int
+	has     schemas.Context
 	known   bool // the consumer showed the digest of some prefix
 }
 
-func newBundle(rules []contract.Rule, consumer string, read []string) *bundle {
-	b := &bundle{rules: rules, digests: make([]string, 1, len(rules)+1)}
+func newBundle(rules []contract.Rule, consumer string, read []string, has schemas.Context) *bundle {
+	b := &bundle{rules: rules, has: has, digests: make([]string, 1, len(rules)+1)}
 	b.digests[0] = schemas.ShortDigest(halfDigestChars, consumer)
 	for i, rule := range rules {
 		parts := append([]string{b.digests[i], rule.ID, rule.Digest, strings.Repeat("!", len(rule.Drifted))}, rule.Places...)
@@ -51,10 +52,15 @@ func newBundle(rules []contract.Rule, consumer string, read []string) *bundle {
 	return b
 }
 
+// entry is a rule as this consumer is sent it.
+func (b *bundle) entry(rule contract.Rule) schemas.Entry {
+	return rule.Entry()
+}
+
 // next gives the unsent rules, up to the first that does not fit.
 func (b *bundle) next(room *budget.Budget) (entries []schemas.Entry) {
 	for _, rule := range b.rules[b.sent:] {
-		entry := rule.Entry()
+		entry := b.entry(rule)
 		if !room.Take(entry) {
 			break
 		}
@@ -69,7 +75,7 @@ func (h *handoffReply) notes() {
 	b := h.bundle
 	out := h.out
 	t := h.verdict.Task
-	share := budget.New(h.limit / 5)
+	share := budget.New((h.limit - h.grown) / 5)
 	found := knowledge.For(h.r, t, task.Showable(h.r, t.ScopePaths()), "", share)
 	parts := []string{h.verdict.Request.Consumer}
 	for _, entry := range slices.Concat(found.Deadends, found.Knowledge) {

@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/policy/gate"
@@ -17,12 +18,12 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 	in.TaskID = task.IDOf(r, in.TaskID)
 	var warnings []string
 	if in.ConsumerRunID == "" {
-		if len(in.Read) > 0 {
-			warnings = []string{"`read` was ignored: receipts count only with the consumerRunId that they came with."}
+		if slices.ContainsFunc(in.Read, schemas.IsReceipt) {
+			warnings = []string{"The receipts in `read` were ignored: they count only with the consumerRunId that they came with."}
 		}
-		in.ConsumerRunID, in.Read = freshID, nil
+		in.ConsumerRunID = freshID
 	}
-	request := gate.Request{Intent: cmp.Or(in.Intent, schemas.Implement), Agent: caller.Agent, Consumer: in.ConsumerRunID, Read: in.Read}
+	request := gate.Request{Intent: cmp.Or(in.Intent, schemas.Implement), Agent: caller.Agent, Consumer: in.ConsumerRunID, Read: in.Read, Seen: caller.Context.Reads}
 	for _, skipped := range in.Skipped {
 		if err := task.CheckReason("skipped", skipped.Reason); err != nil {
 			return schemas.HandoffResult{}, err
@@ -55,6 +56,9 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 		out.RecordDigest = t.RecordDigest()
 	}
 	reply := &handoffReply{r: r, verdict: verdict, caller: caller, limit: maxChars(in.MaxChars), out: &out}
+	if in.MaxChars == 0 {
+		reply.ceiling = clientCeilings[caller.Client]
+	}
 	reply.fill()
 	if reply.room.Left() < 0 {
 		if need := budget.Cost(out); need > reply.limit {
@@ -104,5 +108,5 @@ func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request) (*gate
 		return blocked(broken[0]), nil
 	}
 	return gate.Refuse(request.Intent, schemas.Discovering, schemas.OutcomeNeedsAgent, "no-task",
-		"no task is active", "checkpoint one with a title, requirements and writeTargets, or pass them as record"), nil
+		"no task is active", "checkpoint one with a title, origin and writeTargets, or pass them as record"), nil
 }

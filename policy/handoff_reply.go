@@ -23,6 +23,8 @@ type handoffReply struct {
 	verdict *gate.Verdict
 	caller  Caller
 	limit   int
+	ceiling int // in bytes, how far the limit may grow for what the agent must know
+	grown   int // how far it did
 	room    *budget.Budget
 	out     *schemas.HandoffResult
 	bundle  *bundle // nil unless an active task was judged
@@ -32,6 +34,10 @@ func (h *handoffReply) fill() {
 	v := h.verdict
 	out := h.out
 	cut := &h.out.Omitted.Details
+	if v.Task.Lifecycle == schemas.Active {
+		h.bundle = newBundle(h.rules(), v.Request.Consumer, v.Request.Read, h.caller.Context)
+		h.grow()
+	}
 	// The verdict is written first, to measure it. Delivering evidence later can only close gaps, so it will not grow.
 	h.conclude(budget.New(max(h.limit*2/5-overBudgetChars, h.limit/5)))
 	*cut = 0
@@ -49,8 +55,7 @@ func (h *handoffReply) fill() {
 		out.Tasks = listTasks(h.r, h.caller.Agent, "", h.room, &out.Omitted.Tasks)
 	}
 
-	if v.Task.Lifecycle == schemas.Active {
-		h.bundle = newBundle(v.Contract.For(h.caller.Client), v.Request.Consumer, v.Request.Read)
+	if h.bundle != nil {
 		if h.essentials() {
 			verdictRoom += overBudgetChars
 		}
@@ -104,7 +109,7 @@ func owedFirst(reads []gate.Read) []schemas.Read {
 func (h *handoffReply) essentials() (overBudget bool) {
 	v, out := h.verdict, h.out
 	var requirements []schemas.Step
-	for _, requirement := range v.Task.Requirements {
+	for _, requirement := range task.Requirements(v.Task) {
 		if requirement.Covers(v.Request.Intent) {
 			requirements = append(requirements, schemas.Step{ID: requirement.ID, Text: requirement.Text})
 		}
@@ -151,13 +156,18 @@ func (h *handoffReply) essentials() (overBudget bool) {
 // holdForBudget names a budget that is enough, given what the reply needs before its rules.
 func (h *handoffReply) holdForBudget(need, leftOut int) {
 	for _, rule := range h.bundle.rules[h.bundle.sent:] {
-		need += budget.Cost(rule.Entry())
+		need += budget.Cost(h.bundle.entry(rule))
 	}
 	// Gaps and reads take their shares of a larger budget too.
 	need += budget.Cost(h.verdict.Gaps()) + budget.Cost(owedFirst(h.verdict.Reads))
 	fix := fmt.Sprintf("call again with maxChars %d", (need/1000+2)*1000)
-	if len(h.out.Rules) > 0 && leftOut == 0 {
-		fix += ", or with this reply's contextBundleDigest in `read` for the next rules"
+	const nextPage = "this consumerRunId, and this reply's contextBundleDigest added to `read`, for the next rules"
+	switch {
+	case len(h.out.Rules) == 0 || leftOut > 0:
+	case h.ceiling > 0: // The client would cut a larger reply.
+		fix = "call again with " + nextPage
+	default:
+		fix += ", or with " + nextPage
 	}
 	h.verdict.HoldForBudget(fmt.Sprintf("%d rules and %d entries of the task did not fit maxChars", h.out.Omitted.Rules, leftOut), fix)
 }
@@ -199,7 +209,7 @@ func (h *handoffReply) extras() {
 	if h.bundle != nil {
 		h.notes()
 	}
-	if !out.BundleUnchanged {
+	if !out.BundleUnchanged && (h.bundle == nil || !task.RestsOnOrigin(v.Task) || !(schemas.Binding{}).Covers(v.Request.Intent)) { // Else it came as the requirement.
 		out.Origin = fitText(room, v.Task.Origin, room.Left()/3, cut)
 	}
 

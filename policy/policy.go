@@ -34,6 +34,8 @@ type Caller struct {
 	Agent  string // whose claims are its own
 	// Trails are the unfinished conversations that a brief offers it.
 	Trails []schemas.TrailSummary
+	// Context is what hooks know its conversation to have before it.
+	Context schemas.Context
 }
 
 func maxChars(given int) int { return cmp.Or(given, schemas.DefaultMaxChars) }

@@ -60,6 +60,24 @@ func (in *HandoffInput) EditPaths(edit PathEdit) {
 		in.Record.EditPaths(edit)
 	}
 	in.Skipped = edit.skipped(in.Skipped)
+	in.Read = edit.read(in.Read)
+}
+
+// EditPaths implements HasPaths.
+func (in *CheckpointInput) EditPaths(edit PathEdit) {
+	in.TaskFields.EditPaths(edit)
+	in.Read = edit.read(in.Read)
+}
+
+func (edit PathEdit) read(shown []string) (edited []string) {
+	for _, entry := range shown {
+		if IsReceipt(entry) {
+			edited = append(edited, entry)
+		} else {
+			edited = append(edited, edit(entry)...)
+		}
+	}
+	return edited
 }
 
 func (edit PathEdit) skipped(all []Skipped) (edited []Skipped) {

@@ -6,7 +6,7 @@ type HandoffInput struct {
 	Record        *TaskFields `json:"record,omitempty" jsonschema_description:"checkpoint's fields, judged without saving"`
 	Intent        Intent      `json:"intent,omitempty" jsonschema:"enum=investigate,enum=design,enum=implement,enum=complete" jsonschema_description:"Default implement"`
 	ConsumerRunID string      `json:"consumerRunId,omitempty" jsonschema_description:"From your first reply"`
-	Read          []string    `json:"read,omitempty" jsonschema_description:"Receipts of all you have read, and contextBundleDigest"`
+	Read          []string    `json:"read,omitempty" jsonschema_description:"Paths or receipts of all you have read, and contextBundleDigest"`
 	Skipped       []Skipped   `json:"skipped,omitempty" jsonschema_description:"Conditional reads that do not apply"`
 	MaxChars      int         `json:"maxChars,omitempty"`
 	InProject

@@ -1,9 +1,9 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/cairn/cairn/policy/gate"
@@ -18,12 +18,14 @@ func init() {
 	register(definition[schemas.CheckpointInput, schemas.CheckpointResult]{
 		name:  "checkpoint",
 		title: "Save a task's state",
-		description: "Save a task so any agent can resume it. Call after each step and before stopping. Send only what is new: entries merge by id, " +
-			"path or text, and only `remove` deletes. lifecycle completed must pass handoff's gate.",
+		description: "Save a task so any agent can resume it. Start with title, origin, writeTargets, read and intent: you get the gate and rules. " +
+			"Then send only what is new; entries merge. Finish with lifecycle completed.",
 		idempotent: true, positional: "taskId",
 		handle: Checkpoint, render: checkpointText,
 		exit: func(out schemas.CheckpointResult) int {
 			switch {
+			case out.HandoffResult != nil:
+				return gateExit(*out.HandoffResult)
 			case slices.ContainsFunc(out.Gaps, func(gap schemas.Gap) bool { return gap.Code == gate.CodeRoleUnknown }):
 				return ExitBlocked
 			case out.Status == schemas.Conflict || out.Held:
@@ -34,8 +36,11 @@ func init() {
 	})
 }
 
-// Checkpoint merges fields into a task, and saves it if anything changed.
+// Checkpoint merges fields into a task, and saves it if anything changed. With an intent, it then asks the gate.
 func Checkpoint(ctx context.Context, env Env, in schemas.CheckpointInput) (out schemas.CheckpointResult, err error) {
+	if err := checkConsumer(in.ConsumerRunID); err != nil {
+		return out, err
+	}
 	out.Redacted = secrets.RedactFields(&in.TaskFields)
 	// The lock lives in .cairn, and bad input must not create that.
 	if s := env.Project.Snapshot(); !s.Setup().HasFolder {
@@ -56,7 +61,33 @@ func Checkpoint(ctx context.Context, env Env, in schemas.CheckpointInput) (out s
 	if err == nil && (in.NextAction != "" || in.LastError != "" || len(in.Pending) > 0) {
 		out.Deadends = knowledge.Warnings(written.Facts(), plans, in.LastError)
 	}
-	return out, err
+	// A call that completes the task has had its verdict.
+	if err != nil || in.Intent == "" || in.Lifecycle == schemas.Completed || out.Status == schemas.Conflict {
+		return out, err
+	}
+	verdict, err := Handoff(ctx, env, schemas.HandoffInput{TaskID: out.TaskID, Intent: in.Intent, ConsumerRunID: in.ConsumerRunID, Read: in.Read, MaxChars: in.MaxChars})
+	if err != nil {
+		return out, fmt.Errorf("task %s was saved, but the gate gave no answer: %w", out.TaskID, err)
+	}
+	return withVerdict(out, verdict), nil
+}
+
+// withVerdict joins the two answers. What both have goes into the checkpoint's fields, which hide the verdict's in JSON.
+func withVerdict(out schemas.CheckpointResult, verdict schemas.HandoffResult) schemas.CheckpointResult {
+	schemas.FillEmptyLists(&verdict)
+	out.Gaps = verdict.Gaps
+	for _, path := range verdict.Filtered {
+		if !slices.Contains(out.Filtered, path) {
+			out.Filtered = append(out.Filtered, path)
+		}
+	}
+	for _, deadend := range verdict.Deadends {
+		if !slices.ContainsFunc(out.Deadends, func(warned schemas.Entry) bool { return warned.ID == deadend.ID }) {
+			out.Deadends = append(out.Deadends, deadend)
+		}
+	}
+	out.HandoffResult = &verdict
+	return out
 }
 
 func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.CheckpointInput, out *schemas.CheckpointResult) error {
@@ -67,6 +98,7 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	if err != nil {
 		return err
 	}
+	in.Lifecycle = task.LifecycleFor(before, in)
 	stored, _ := tx.Task(before.ID)
 	// Where the disk ignores case, another task's file opens under this id.
 	if file := schemas.KindTask.Path(before.ID); before.ID != "" && (stored == nil || tx.Files.File(file).Real != file) {
@@ -105,6 +137,9 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	out.Notices = append(out.Notices, change.Notices...)
 	saving := gate.Checkpoint(tx.Facts(), before, after, in.TaskFields, env.Agent)
 	out.Gaps, out.Held = saving.Gaps, saving.Held
+	if in.Lifecycle == schemas.Completed && out.Gaps == nil {
+		out.Gaps = []schemas.Gap{} // Only a gate that was asked can say that there are none.
+	}
 	out.Notices = append(out.Notices, saving.Notices...)
 	out.Claim, err = applyClaim(ctx, env, tx, after, in.Claim)
 	if held, ok := errors.AsType[*schemas.HeldError](err); ok {
@@ -145,7 +180,7 @@ func checkpointText(out schemas.CheckpointResult) string {
 	if out.Held {
 		p.line("Not completed: close the gaps below, or get a waiver from the user.")
 	}
-	p.line("Checkpoint %s: task %s, revision %d, %s. recordDigest %s", out.Status, out.TaskID, out.Revision, out.Lifecycle, cmp.Or(out.RecordDigest, "none"))
+	p.line("Checkpoint %s: task %s, revision %d, %s.", out.Status, out.TaskID, out.Revision, out.Lifecycle)
 	p.claim(out.Claim)
 	if out.Redacted > 0 {
 		p.line("Secrets redacted: %d.", out.Redacted)
@@ -153,6 +188,12 @@ func checkpointText(out schemas.CheckpointResult) string {
 	p.filtered(out.Filtered)
 	for _, notice := range out.Notices {
 		p.line("Note: %s", notice)
+	}
+	if out.HandoffResult != nil {
+		verdict := *out.HandoffResult
+		verdict.Deadends = out.Deadends
+		verdict.Filtered = nil
+		return p.String() + HandoffText(verdict)
 	}
 	p.gaps(out.Gaps)
 	p.entries("This resembles known dead ends", out.Deadends)

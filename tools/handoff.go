@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/store/conversation"
 	"github.com/cairn/cairn/store/secrets"
 )
 
@@ -19,34 +20,46 @@ func init() {
 	register(definition[schemas.HandoffInput, schemas.HandoffResult]{
 		name:  "handoff",
 		title: "Ask whether a task may start or finish",
-		description: "May I start, or call it done? Checks a task's evidence, decisions, rules and checks against the files. " +
-			"Read what `reads` lists, then call again with the receipts. If gate.status is hold, close the gaps first.",
+		description: "May I start, or call it done? Checks evidence, decisions, rules and checks; saves nothing. " +
+			"Work with no task ends with intent complete. If gate.status is hold, do only nextAction.",
 		readOnly: true, idempotent: true, positional: "taskId",
 		handle: Handoff, render: HandoffText,
-		exit: func(out schemas.HandoffResult) int {
-			switch {
-			case out.TaskStatus == schemas.Blocked:
-				return ExitBlocked
-			case out.Gate.Status == schemas.GateHold:
-				return ExitHold
-			}
-			return ExitReady
-		},
+		exit: gateExit,
 	})
 }
 
-const maxConsumerBytes = 128
+func gateExit(out schemas.HandoffResult) int {
+	switch {
+	case out.TaskStatus == schemas.Blocked:
+		return ExitBlocked
+	case out.Gate.Status == schemas.GateHold:
+		return ExitHold
+	}
+	return ExitReady
+}
+
+func checkConsumer(id string) error {
+	const maxBytes = 128
+	if len(id) > maxBytes {
+		return schemas.BadInput("consumerRunId", fmt.Sprintf("it is past the limit of %d bytes", maxBytes), "use the one from your first reply")
+	}
+	return nil
+}
 
 // Handoff judges a task for one intent and one consumer.
 func Handoff(ctx context.Context, env Env, in schemas.HandoffInput) (schemas.HandoffResult, error) {
-	if len(in.ConsumerRunID) > maxConsumerBytes {
-		return schemas.HandoffResult{}, schemas.BadInput("consumerRunId", fmt.Sprintf("it is past the limit of %d bytes", maxConsumerBytes), "use the one from your first reply")
+	if err := checkConsumer(in.ConsumerRunID); err != nil {
+		return schemas.HandoffResult{}, err
 	}
 	if in.Record != nil {
 		secrets.RedactFields(in.Record)
 	}
 	s := env.Project.Snapshot()
-	out, err := policy.Handoff(s.Facts(), in, env.caller(), "run-"+strings.ToLower(rand.Text()[:8]))
+	caller := env.caller()
+	if env.Conversation != "" {
+		caller.Context = conversation.Load(env.Project, env.Conversation).Context
+	}
+	out, err := policy.Handoff(s.Facts(), in, caller, "run-"+strings.ToLower(rand.Text()[:8]))
 	if err != nil || len(in.Skipped) == 0 || !out.TaskIdentity.Persisted {
 		return out, err
 	}
@@ -99,8 +112,7 @@ func HandoffText(out schemas.HandoffResult) string {
 	}
 	p.filtered(out.Filtered)
 	p.health(out.ProjectHealth)
-	p.line("%s", plain.Joined(", ", "consumerRunId "+out.ConsumerRunID, plain.Labelled("contextBundleDigest ", out.ContextBundleDigest),
-		plain.Labelled("recordDigest ", out.RecordDigest), plain.Labelled("requirementsDigest ", out.RequirementsDigest), "progressKey "+out.ProgressKey))
+	p.line("%s", plain.Joined(", ", "consumerRunId "+out.ConsumerRunID, plain.Labelled("contextBundleDigest ", out.ContextBundleDigest)))
 	return p.String()
 }
 
@@ -112,6 +124,7 @@ func (p *markdown) reads(reads []schemas.Read) {
 		state := ""
 		if read.Consumed {
 			state = "read"
+			read.Receipt = "" // Its path will do.
 		} else if read.Skipped {
 			state = "skipped"
 		}

@@ -20,7 +20,7 @@ func (v *Verdict) RequirementsDigest() string {
 	t := v.Task
 	var parts []string
 	add := func(fields ...string) { parts = append(parts, strings.Join(fields, "\x01")) }
-	for _, requirement := range t.Requirements {
+	for _, requirement := range task.Requirements(t) {
 		if requirement.Covers(v.Request.Intent) {
 			add("requirement", requirement.ID, requirement.Text, strconv.FormatBool(requirement.Blocks()), strings.Join(slices.Sorted(slices.Values(requirement.EvidenceIDs)), "\x02"))
 		}

@@ -70,8 +70,16 @@ func (v *Verdict) holdForEvidence(evidence *schemas.Evidence) {
 	case state.Fault != "":
 		cause = "cannot be read: " + state.Fault
 	}
-	v.hold(schemas.NeedsEvidence, "evidence-missing", fmt.Sprintf("%s, %s, %s", name, evidence.Path, cause),
-		"find the file, and put it there or checkpoint its real path"+orAsk, evidence.ID, evidence.Path)
+	fix := "find the file, and put it there or checkpoint its real path" + orAsk
+	if task.NeverExisted(v.r, evidence) {
+		fix = "checkpoint its real path if it has another; else ask the user. " + inUsersWords(evidence.ID)
+	}
+	v.hold(schemas.NeedsEvidence, "evidence-missing", fmt.Sprintf("%s, %s, %s", name, evidence.Path, cause), fix, evidence.ID, evidence.Path)
+}
+
+// inUsersWords says how an answer takes the place of a file that never existed.
+func inUsersWords(id string) string {
+	return fmt.Sprintf("If they answer in words, checkpoint evidence: [{id: %q, text: their words}]", id)
 }
 
 func decisions(v *Verdict) {

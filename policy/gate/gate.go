@@ -28,8 +28,11 @@ type Request struct {
 	Intent   schemas.Intent
 	Agent    string
 	Consumer string
-	Read     []string
-	Skipped  []schemas.Skipped
+	// Read holds receipts, and paths as the caller gave them.
+	Read    []string
+	Skipped []schemas.Skipped
+	// Seen has the digest of each file that a hook saw the consumer read whole.
+	Seen map[string]string
 }
 
 type rule func(*Verdict)

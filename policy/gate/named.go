@@ -17,10 +17,13 @@ func namedDocuments(v *Verdict) {
 		if v.r.File(path).Exists || task.HasSkipped(v.Task, path) {
 			continue
 		}
+		if stated := task.EvidenceByID(v.Task, path); stated != nil && stated.Text != "" {
+			continue
+		}
 		skips := slices.Concat(v.Request.Skipped, v.r.UnsavedSkips(v.Task))
 		if !slices.ContainsFunc(skips, func(skipped schemas.Skipped) bool { return skipped.Path == path }) {
 			v.hold(schemas.NeedsEvidence, "read-missing", fmt.Sprintf("the request or a requirement names %s, which does not exist", path),
-				"ask the user for it, or checkpoint it in writeTargets if the task creates it, or name it in handoff's `skipped` with the reason", path)
+				"ask the user for it. "+inUsersWords(path)+". If the task creates it, put it in writeTargets; if the work does not rest on it, name it in handoff's `skipped`", path)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/glob"
 )
@@ -22,8 +23,8 @@ func declaredScope(v *Verdict) {
 }
 
 func declaredRequirements(v *Verdict) {
-	if v.writes() && !slices.ContainsFunc(v.Task.Requirements, func(requirement schemas.Requirement) bool { return requirement.Covers(schemas.Implement) }) {
-		v.hold(schemas.NeedsEvidence, "requirement-missing", "the task has no requirement to implement", "checkpoint what the user asked for as requirements")
+	if v.writes() && !slices.ContainsFunc(task.Requirements(v.Task), func(requirement schemas.Requirement) bool { return requirement.Covers(schemas.Implement) }) {
+		v.hold(schemas.NeedsEvidence, "requirement-missing", "the task has no requirement to implement", "checkpoint what the user asked for as origin, or as requirements")
 	}
 }
 

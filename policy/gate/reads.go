@@ -26,8 +26,6 @@ type Read struct {
 	basis bool
 }
 
-const receiptChars = 10
-
 type readingList map[string]*Read
 
 // add lists an existing file. A file that is listed twice keeps its stronger need.
@@ -73,14 +71,24 @@ func reads(v *Verdict) {
 		}
 		list.add(v.r, target.Path, schemas.NeedRequired)
 	}
+	named := v.namedAsRead()
 	for _, path := range slices.Sorted(maps.Keys(list)) {
 		if state := v.r.File(path); state.Fault == "" && v.Request.Intent != schemas.Complete {
-			v.Reads = append(v.Reads, v.account(*list[path], written))
+			v.Reads = append(v.Reads, v.account(*list[path], written, named[path]))
 		}
 	}
-	if slices.ContainsFunc(v.Request.Read, func(shown string) bool { return list[shown] != nil }) {
-		v.Warnings = append(v.Warnings, "`read` takes the receipts that `reads` gives, not paths.")
+}
+
+// namedAsRead gives the paths among the request's reads.
+func (v *Verdict) namedAsRead() map[string]bool {
+	named := map[string]bool{}
+	for _, shown := range v.Request.Read {
+		paths, _, _ := v.r.CleanAll("read", []string{shown}) // Having read a file outside the project is no fault.
+		for _, path := range paths {
+			named[path] = true
+		}
 	}
+	return named
 }
 
 func (v *Verdict) listEvidence(list readingList) {
@@ -112,14 +120,18 @@ func (v *Verdict) listSources(list readingList) {
 	}
 }
 
-// account gives a read its receipt, and says whether the consumer has shown it.
-func (v *Verdict) account(read Read, written []string) Read {
+// account gives a read its receipt, and says whether the consumer has shown it, named the file, or was seen to read it.
+func (v *Verdict) account(read Read, written []string, named bool) Read {
+	if read.Need == schemas.NeedPlannedOutput {
+		return read
+	}
 	content := v.r.File(read.Path).Digest
+	seen := v.Request.Seen[read.Path] == content
 	if !read.basis && len(written) > 0 && scope.Applies(written, []string{read.Path}) {
 		content = "" // The agent's own edits must not hold its gate.
 	}
-	read.Receipt = schemas.ShortDigest(receiptChars, cmp.Or(v.Task.ID, v.Task.Title), v.Request.Consumer, read.Path, content)
-	read.Consumed = read.Need != schemas.NeedPlannedOutput && slices.Contains(v.Request.Read, read.Receipt)
+	read.Receipt = schemas.ShortDigest(schemas.ReceiptChars, cmp.Or(v.Task.ID, v.Task.Title), v.Request.Consumer, read.Path, content)
+	read.Consumed = named || seen || slices.Contains(v.Request.Read, read.Receipt)
 	read.Skipped = read.Need == schemas.NeedConditional && !read.Consumed &&
 		slices.ContainsFunc(v.Request.Skipped, func(skipped schemas.Skipped) bool { return skipped.Path == read.Path })
 	return read
@@ -138,8 +150,8 @@ func (v *Verdict) unread() []hold {
 	}
 	var holds []hold
 	for _, kind := range []struct{ need, code, fix string }{
-		{schemas.NeedRequired, "unread", "read them, then call handoff with this consumerRunId and, in `read`, every receipt so far and contextBundleDigest"},
-		{schemas.NeedConditional, "conditional-unread", "read each and send its receipt in `read`, or name it in `skipped` with the reason that it does not apply"},
+		{schemas.NeedRequired, "unread", "read them, then call handoff with this consumerRunId and, in `read`, the path or receipt of each file read so far, and contextBundleDigest"},
+		{schemas.NeedConditional, "conditional-unread", "read each and send its path in `read`, or name it in handoff's `skipped` with the reason that it does not apply"},
 	} {
 		if paths := owed[kind.need]; len(paths) > 0 {
 			held := v.newHold(schemas.NeedsEvidence, kind.code, fmt.Sprintf("%s files not yet read as they are now: %s", kind.need, plain.Some(paths, 5)), kind.fix, strings.Join(paths, "\x00"))

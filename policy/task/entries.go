@@ -29,7 +29,11 @@ func (e *editor) requirements() error {
 	t := e.Task
 	known := keyedBy(&t.Requirements, len(e.in.Requirements), func(r schemas.Requirement) (string, string) { return r.ID, schemas.Wording(r.Text) })
 	for i, given := range e.in.Requirements {
+		amendsOrigin := given.ID == originID && RestsOnOrigin(t)
 		requirement := known.entry(given.ID, schemas.Wording(given.Text))
+		if amendsOrigin {
+			set(&requirement.Text, t.Origin)
+		}
 		isNew := requirement.Text == ""
 		set(&requirement.Text, given.Text)
 		if requirement.Text == "" {
@@ -72,6 +76,9 @@ func (e *editor) decisions() error {
 		isNew := decision.Question == "" && decision.Value == ""
 		if isNew && given.Question == "" && given.Value == "" {
 			return schemas.BadInput(fmt.Sprintf("decisions[%d]", i), "a new decision needs a question or a value", "give one, or the id of a decision that the task has")
+		}
+		if given.Question == "" && schemas.Wording(given.Value) == schemas.Wording(decision.Question) {
+			given.Value = "" // A question that is sent again as bare text is not its own answer.
 		}
 		decision.ID = cmp.Or(decision.ID, given.ID, schemas.EntryID(cmp.Or(given.Question, given.Value)))
 		e.bind(&decision.Binding, given.Binding, "decisions", decision.ID, isNew)

@@ -135,11 +135,33 @@ func (e *editor) mergeEvidence(known keyed[schemas.Evidence], field string, give
 	switch {
 	case cmp.Or(evidence.Path, evidence.URL, evidence.Text, evidence.Withheld) == "":
 		return schemas.BadInput(field, "new evidence needs a path, a text or a url", "give one, or the id of evidence that the task has")
+	case given.Path == "" && withheld == "" && given.URL == "" && strings.TrimSpace(given.Text) != "" && NeverExisted(e.r, evidence):
+		e.replaceByWords(evidence)
 	case before.Path != "" && before.Path != evidence.Path:
 		evidence.Digest = ""
 		e.trace("evidence", evidence.ID, "it named another file")
 	}
 	return nil
+}
+
+// NeverExisted reports whether evidence names a file that no checkpoint has found, and that is not there now.
+func NeverExisted(r Reader, evidence *schemas.Evidence) bool {
+	if evidence.Path == "" || evidence.Digest != "" {
+		return false
+	}
+	state := r.File(evidence.Path)
+	return !state.Exists && state.Denied == "" && state.Fault == ""
+}
+
+// replaceByWords lets the evidence's text stand for its file, wherever else the task asks for that file.
+func (e *editor) replaceByWords(evidence *schemas.Evidence) {
+	t, file := e.Task, evidence.Path
+	evidence.Path = ""
+	t.ReadPaths = slices.DeleteFunc(t.ReadPaths, func(path string) bool { return path == file })
+	if !HasSkipped(t, file) {
+		t.Investigated = append(t.Investigated, SkipOf(schemas.Skipped{Path: file, Reason: "the user's words in evidence " + evidence.ID + " stand for it"}))
+	}
+	e.trace("evidence", evidence.ID, "the user's words stand for a file that never existed")
 }
 
 // namesPart reports whether a path is written as a cite of a file that exists, such as a.md#Intro or a.go:10-24.

@@ -153,6 +153,9 @@ func (e *editor) clearField(name string) bool {
 	t := e.Task
 	switch strings.ToLower(name) {
 	case "origin":
+		if RestsOnOrigin(t) {
+			e.trace("requirements", originID, "")
+		}
 		t.Origin = ""
 	case "progress":
 		t.Progress = ""

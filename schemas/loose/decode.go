@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/cairn/cairn/schemas"
 )
@@ -166,6 +167,9 @@ func (d *decoding) object(from Value, into reflect.Value) *schemas.InputError {
 		if !ok || from.Kind == List || d.depth == 1 || from.Kind == Literal && from.source != "" {
 			return mismatch(from, "an object", "give an object with fields from: "+strings.Join(layout.names, ", "))
 		}
+		if d.fromModel && into.Type() == reflect.TypeFor[schemas.DecisionInput]() && !asks(from.Text) {
+			name = "value" // An agent that states a decision has made it. A person who lists one in a file has not.
+		}
 		from.Key = name
 		from = Value{Kind: Object, Items: []Value{from}}
 	}
@@ -202,6 +206,12 @@ func (d *decoding) object(from Value, into reflect.Value) *schemas.InputError {
 		}
 	}
 	return nil
+}
+
+// asks reports whether a text ends in a question mark, which quotes or emphasis may follow.
+func asks(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, " \t\r\n\"'”’»」)）*_!"))
+	return strings.ContainsRune("?？؟", last)
 }
 
 // under puts an error's field below a parent.

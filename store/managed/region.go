@@ -18,11 +18,14 @@ const instructions = `
 
 This project keeps its rules, tasks and lessons in Cairn: the MCP server 'cairn', or the command of the same name.
 
-- Small work: call 'brief' once with the paths you will touch, and follow the rules that it returns.
-- Longer work: choose a task from 'brief', or create one with 'checkpoint'. If several could be meant, ask.
-- Before you edit for a task, call 'handoff', read what it lists, and call it again with the receipts.
-  While the gate says 'hold', do only its next action. Never guess a missing design or decision.
-- Call 'checkpoint' after each step and before you stop. Finish through 'handoff' with intent 'complete'.
+- Follow the rules that Cairn shows you. Before you edit a file that it has said nothing of, call 'brief' with the paths.
+- Most work needs no task. When it is done, call 'handoff' with intent 'complete' and no task: the one call that ends it.
+- Make a task if the work rests on a design document, needs a decision from the user, or may outlast this conversation.
+  - Start: read the files, then call 'checkpoint' with title, origin (the user's words), writeTargets, read (the paths that you read)
+    and intent 'implement'. To resume, call 'brief', then the same with the taskId. If several tasks could be meant, ask.
+  - If you stop before the end, 'checkpoint' what is completed and pending, and the nextAction.
+  - Finish: 'checkpoint' with lifecycle 'completed' is the one call.
+- While the gate says 'hold', do only its next action. Never guess a missing design or decision: ask the user.
 - Save what the next agent should know with 'learn', and what failed with 'deadend'. Search with 'recall'.
 - Only a person approves. Ask the owner; never run 'cairn approve' or edit an approval yourself.
 

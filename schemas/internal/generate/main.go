@@ -76,6 +76,10 @@ func describe(value any) *jsonschema.Schema {
 	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, AllowAdditionalProperties: true, Mapper: plainObject}
 	schema := reflector.Reflect(value)
 	schema.Version = ""
+	if _, ok := value.(schemas.CheckpointResult); ok {
+		// The gate's answer is embedded, and comes only with an intent.
+		schema.Required = []string{"status", "taskId", "revision", "recordDigest", "lifecycle", "filtered"}
+	}
 	return schema
 }
 
