@@ -71,7 +71,7 @@ func callerOf(ctx context.Context) caller {
 // knownClient turns the name that a client gives into the one that records use.
 func knownClient(name string) string {
 	name = strings.ToLower(name)
-	for _, known := range []string{"cursor", "claude", "codex", "gemini", "vscode"} { // Cursor calls itself cursor-vscode.
+	for _, known := range []string{"cursor", "claude", "codex", "gemini", "vscode", "copilot", "opencode"} { // Cursor calls itself cursor-vscode.
 		if strings.Contains(name, known) {
 			return known
 		}

@@ -1,13 +1,16 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/secrets"
 	"github.com/cairn/cairn/tools"
@@ -40,6 +43,7 @@ func (s *Server) call(ctx context.Context, tool tools.Tool, params mcp.CallToolP
 	c := callerOf(ctx)
 	ctx = store.WithAuthor(ctx, cmp.Or(c.client, "an agent")+" (MCP)")
 	c.conversation = conversationOf(params)
+	params.RawArguments = withoutClientArguments(params.RawArguments)
 	session := s.session(ctx, c, params.MultiRoundTripParams)
 	reply, err := tool.Call(ctx, session, params.RawArguments)
 
@@ -56,6 +60,18 @@ func (s *Server) call(ctx context.Context, tool tools.Tool, params mcp.CallToolP
 		return nil, err
 	}
 	return &mcp.CallToolResult{Content: []mcp.Content{mcp.NewTextContent(reply.Text)}, RawStructuredContent: reply.Structured}, nil
+}
+
+// withoutClientArguments drops wait_for_previous, which Gemini CLI adds to every tool's schema for itself, and then passes on.
+func withoutClientArguments(arguments json.RawMessage) json.RawMessage {
+	const name = "wait_for_previous"
+	var fields map[string]json.RawMessage
+	if !bytes.Contains(arguments, []byte(name)) || json.Unmarshal(arguments, &fields) != nil || fields[name] == nil {
+		return arguments
+	}
+	delete(fields, name)
+	rest, _ := plain.Marshal(fields) // Each value was just read as JSON.
+	return rest
 }
 
 func (s *Server) session(ctx context.Context, c caller, round mcp.MultiRoundTripParams) tools.Session {

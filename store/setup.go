@@ -69,7 +69,7 @@ func (p *Project) readSetup() schemas.Setup {
 // regionDigest identifies the region that AGENTS.md holds now. It is "" for none.
 func (p *Project) regionDigest() string {
 	const unknown = "unknown" // No digest equals it, so it counts as a person's edit, and nothing is written over it.
-	place := paths.Resolve(p.Root, managed.EntryFile)
+	place := paths.Resolve(p.Root, managed.EntryName(p.Root))
 	if place.Outside {
 		return unknown
 	}

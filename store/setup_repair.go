@@ -44,7 +44,7 @@ func (p *Project) RepairSetup(ctx context.Context) (fixed []string, err error) {
 }
 
 func (tx *Tx) renewRegion() error {
-	file, err := managed.Open(tx.p.Root, managed.EntryFile)
+	file, err := managed.Open(tx.p.Root, managed.EntryName(tx.p.Root))
 	if err != nil {
 		return err
 	}

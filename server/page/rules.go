@@ -46,7 +46,8 @@ type briefView struct {
 
 func rules(r request) (any, error) {
 	client, err := r.filter("client", "Client", "Any client",
-		option{"claude", "Claude Code"}, option{"codex", "Codex"}, option{"cursor", "Cursor"}, option{"vscode", "VS Code"}, option{"gemini", "Gemini CLI"})
+		option{"claude", "Claude Code"}, option{"codex", "Codex"}, option{"cursor", "Cursor"}, option{"vscode", "VS Code"}, option{"gemini", "Gemini CLI"},
+		option{"copilot", "Copilot CLI"}, option{"opencode", "OpenCode"})
 	if err != nil {
 		return nil, err
 	}

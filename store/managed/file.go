@@ -100,6 +100,13 @@ func (f *File) isFlattenedLink() bool {
 	return inside && paths.Resolve(f.root, target).Err == nil
 }
 
+// CreatePrivate makes a new file readable by its owner alone. One that exists keeps its mode.
+func (f *File) CreatePrivate() {
+	if !f.Exists {
+		f.mode = 0o600
+	}
+}
+
 // Changed reports whether Text differs from what was read.
 func (f *File) Changed() bool { return f.Text != f.original }
 

@@ -19,6 +19,8 @@ type Options struct {
 	// Open gives the project that holds a folder.
 	Open  func(folder string) (*store.Project, error)
 	Agent string
+	// Introduce gives a brief even where Cairn holds nothing yet. No AGENTS.md tells the agent of Cairn there.
+	Introduce bool
 	// Fits reports whether the client puts a text into a conversation whole.
 	Fits func(text string) bool
 }

@@ -52,7 +52,7 @@ func (r run) brief(ctx context.Context, c *schemas.Conversation, own *schemas.Tr
 			out.Trails = nil
 		}
 		var text string
-		if r.s.Setup().HasFolder || len(out.Rules)+len(out.Trails)+len(out.Tasks)+len(out.Problems)+len(out.Knowledge)+len(out.Deadends) > 0 {
+		if r.Introduce || r.s.Setup().HasFolder || len(out.Rules)+len(out.Trails)+len(out.Tasks)+len(out.Problems)+len(out.Knowledge)+len(out.Deadends) > 0 {
 			text = heading + tools.BriefText(out)
 		}
 		if view != nil {

@@ -43,6 +43,7 @@ func hookCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&options.Client, "client", "", "the `NAME` of the client whose config holds the hook")
+	command.Flags().BoolVar(&options.User, "user", false, "that config is the user's own, and not a project's")
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		hookFailed(err)
 		return nil

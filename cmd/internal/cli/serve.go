@@ -69,6 +69,10 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 	if err != nil {
 		return err
 	}
+	// Cursor's CLI passes its variable unexpanded. The working directory or the client's roots then name the project.
+	if a.dir == "${workspaceFolder}" {
+		a.dir = ""
+	}
 	log := server.NewLog(os.Stderr, level)
 	set, err := projects.New(projects.Options{Dir: a.dir, Named: named, NoWatch: f.noWatch}, log)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 func init() { register(uninstallCommand) }
 
 func uninstallCommand(a *app) *cobra.Command {
+	var user bool
 	var options setup.UninstallOptions
 	command := &cobra.Command{
 		Use:   "uninstall",
@@ -20,5 +21,9 @@ func uninstallCommand(a *app) *cobra.Command {
 	}
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would change, and write nothing")
 	command.Flags().BoolVar(&options.Purge, "purge", false, "also delete .cairn with all its records, and their history")
-	return a.reports(command, func(c call) (output, error) { return setupOutput(setup.Uninstall(c.ctx, c.Project, options)) })
+	command.Flags().BoolVar(&user, "user", false, "undo init --user instead, and change no project")
+	command.MarkFlagsMutuallyExclusive("user", "purge")
+	a.addJSONFlag(command)
+	a.acts(command, func(c call) error { return a.printSetup(setup.Uninstall(c.ctx, c.Project, options)) })
+	return orForUser(command, &user, func() error { return a.printSetup(setup.UninstallUser(options.DryRun)) })
 }

@@ -22,6 +22,7 @@ import (
 // Options say how the hook was called.
 type Options struct {
 	Client string // whose config holds the hook
+	User   bool   // that config is the user's own
 	Event  string // stands in for the input's event name
 	Agent  string
 	// Open gives the project that holds a folder.
@@ -87,11 +88,14 @@ func Run(ctx context.Context, input io.Reader, options Options) ([]byte, error) 
 			return nil, nil
 		}
 	}
-	if client.name == "cursor" {
+	switch {
+	case options.User:
+		e.Config += " --user"
+	case client.name == "cursor":
 		e.Config = client.name
 	}
 
-	said, failure := hooks.Handle(ctx, e, hooks.Options{Open: options.Open, Agent: options.Agent, Fits: client.fits})
+	said, failure := hooks.Handle(ctx, e, hooks.Options{Open: options.Open, Agent: options.Agent, Fits: client.fits, Introduce: options.User})
 	reply := client.answer(p, e, secrets.Outgoing(said))
 	if reply == (answer{}) {
 		return nil, failure

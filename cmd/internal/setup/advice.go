@@ -29,13 +29,19 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 		if options.NoHooks {
 			c.nextForHooks = ""
 		}
-		add(c.title + ": " + c.next + " " + c.nextForHooks)
+		if steps := plain.Joined(" ", c.next, c.nextForHooks); steps != "" {
+			add(c.title + ": " + steps)
+		}
 	}
 	if len(chosen) > 0 && !options.NoHooks {
 		p.report.Notes = append(p.report.Notes, trailsNote(found.git))
 	}
 	if len(chosen) == 0 && len(options.Clients) == 0 {
-		add("No agent client was found. Name yours: `cairn init --client " + strings.Join(ClientNames()[:len(clients())], "|") + "`.")
+		command := "cairn init"
+		if p.configs.user {
+			command += " --user"
+		}
+		add("No agent client was found. Name yours: `" + command + " --client " + strings.Join(ClientNames()[:len(inProject.clients())], "|") + "`.")
 	}
 	if count := p.report.DeadReferences; count > 0 {
 		add("The instruction files have " + plain.Counted(count, "reference") + " to a path or a script that is gone. `cairn doctor` lists them.")
@@ -43,13 +49,13 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 	if found.noTests {
 		add(`No test command was found. To add yours: printf -- '---\nkind: check\nrun: [make, test]\n---\nThe tests pass.\n' > .cairn/contract/test.md`)
 	}
-	if found.rules {
+	if found.rules && !options.Offers {
 		add("To bring in the rules, notes and tasks that the project already has, run `cairn import`.")
 	}
-	if found.proposals {
+	if found.proposals && !options.Offers {
 		add("Run `cairn review`: nothing that was proposed is in force until you approve it.")
 	}
-	if found.git && slices.ContainsFunc(p.report.Changes, func(change Change) bool { return change.Path != gitConfig }) {
+	if found.git && !p.configs.user && slices.ContainsFunc(p.report.Changes, func(change Change) bool { return change.Path != gitConfig }) {
 		add("Commit these files. In each other clone, `cairn init` defines the merge driver.")
 	}
 }
@@ -68,17 +74,23 @@ func trailsNote(inGit bool) string {
 func (p *plan) noteObstacles(c client, noHooks bool) {
 	switch c.name {
 	case "claude":
-		if !noHooks && p.setting(claudeSettings, jsonedit.Slot{Key: "disableAllHooks"}) == "true" {
-			p.report.note(claudeSettings, "it sets disableAllHooks, so Claude Code runs none of Cairn's")
+		if !noHooks && p.setting(p.configs.claudeSettings, jsonedit.Slot{Key: "disableAllHooks"}) == "true" {
+			p.report.note(p.configs.claudeSettings, "it sets disableAllHooks, so Claude Code runs none of Cairn's")
 		}
 	case "codex":
-		if anyExists(p.root, "AGENTS.override.md") {
+		if !p.configs.user && anyExists(p.root, "AGENTS.override.md") {
 			p.report.note("AGENTS.override.md", "Codex reads it in place of AGENTS.md, and so misses Cairn's instructions")
 		}
 	case "gemini":
-		if !p.geminiReads("GEMINI.md") && !p.geminiReads(managed.EntryFile) {
-			p.report.note(geminiSettings, "add AGENTS.md to its context.fileName, or Gemini CLI misses Cairn's instructions")
+		if !p.configs.user && !p.geminiReads("GEMINI.md") && !p.geminiReads(managed.EntryFile) {
+			p.report.note(p.configs.geminiSettings, "add AGENTS.md to its context.fileName, or Gemini CLI misses Cairn's instructions")
 		}
+	}
+}
+
+func (p *plan) noteEntryName() {
+	if p.entry != managed.EntryFile {
+		p.report.note(p.entry, "where letter case counts, as on Linux, clients look for AGENTS.md and miss it. Rename it with `git mv`")
 	}
 }
 

@@ -19,19 +19,19 @@ import (
 // ClientNames lists what --client takes.
 func ClientNames() []string {
 	var names []string
-	for _, c := range clients() {
+	for _, c := range inProject.clients() {
 		names = append(names, c.name)
 	}
 	return append(names, "all", "none")
 }
 
-// chooseClients gives the named clients or, with no names, those that the project or the machine shows signs of.
-func chooseClients(root string, names []string) ([]client, error) {
+// choose gives the named clients or, with no names, those that the project or the machine shows signs of.
+func (in configs) choose(root string, names []string) ([]client, error) {
 	chosen := map[string]bool{}
 	squeeze := strings.NewReplacer(" ", "", "-", "", "_", "")
 	for _, name := range names {
 		word := strings.ToLower(squeeze.Replace(name))
-		for _, c := range clients() {
+		for _, c := range in.clients() {
 			if word == strings.ToLower(squeeze.Replace(c.title)) {
 				word = c.name
 			}
@@ -41,7 +41,7 @@ func chooseClients(root string, names []string) ([]client, error) {
 		}
 		chosen[word] = true
 	}
-	return slices.DeleteFunc(clients(), func(c client) bool {
+	return slices.DeleteFunc(in.clients(), func(c client) bool {
 		if len(names) == 0 {
 			return !c.showsSigns(root)
 		}
@@ -51,7 +51,7 @@ func chooseClients(root string, names []string) ([]client, error) {
 
 func (c client) showsSigns(root string) bool {
 	home, err := os.UserHomeDir()
-	return anyExists(root, c.projectSigns...) || err == nil && anyExists(home, c.homeSigns...) || onPath(c.program)
+	return root != "" && anyExists(root, c.projectSigns...) || err == nil && anyExists(home, c.homeSigns...) || onPath(c.program)
 }
 
 func anyExists(folder string, names ...string) bool {
@@ -73,7 +73,7 @@ func (p *plan) needsImport(it piece) bool {
 	switch {
 	case file.err != nil:
 		return true // so that it is reported
-	case entry.err == nil && file.Real == entry.Real, importsEntry(file):
+	case entry.err == nil && file.Real == entry.Real, p.importsEntry(file):
 		return false
 	case it.file == "GEMINI.md":
 		return p.geminiReads(it.file) && !p.geminiReads(managed.EntryFile)
@@ -84,15 +84,23 @@ func (p *plan) needsImport(it piece) bool {
 	}
 }
 
+// withEntryName makes an import name the file as the project spells it.
+func (p *plan) withEntryName(it piece) piece {
+	line := it.content.(block)
+	line.Body = strings.Replace(line.Body, managed.EntryFile, p.entry, 1)
+	it.content = line
+	return it
+}
+
 // importsEntry reports whether a file imports AGENTS.md outside code, where clients do not look.
-func importsEntry(file *editedFile) bool {
+func (p *plan) importsEntry(file *editedFile) bool {
 	var fence plain.Fence
 	for line := range strings.Lines(file.Text) {
 		if fence.Takes(line) {
 			continue
 		}
 		for word := range strings.FieldsSeq(line) {
-			if target, ok := strings.CutPrefix(word, "@"); ok && path.Join(path.Dir(file.name), target) == managed.EntryFile {
+			if target, ok := strings.CutPrefix(word, "@"); ok && path.Join(path.Dir(file.name), target) == p.entry {
 				return true
 			}
 		}
@@ -111,7 +119,7 @@ func (p *plan) claudeFileInReach() bool {
 }
 
 func (p *plan) geminiReads(name string) bool {
-	names := p.setting(geminiSettings, jsonedit.Slot{In: []string{"context"}, Key: "fileName"})
+	names := p.setting(p.configs.geminiSettings, jsonedit.Slot{In: []string{"context"}, Key: "fileName"})
 	return strings.Contains(cmp.Or(names, `"GEMINI.md"`), `"`+name+`"`)
 }
 

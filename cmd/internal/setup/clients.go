@@ -1,9 +1,8 @@
 package setup
 
 import (
-	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
 	"github.com/cairn/cairn/store/managed"
@@ -20,14 +19,6 @@ type client struct {
 	nextForHooks string
 }
 
-// Files that more than one place must agree on.
-const (
-	claudeSettings = ".claude/settings.json"
-	cursorHooks    = ".cursor/hooks.json"
-	geminiSettings = ".gemini/settings.json"
-	vscodeHooks    = ".github/hooks/cairn.json"
-)
-
 // The tools whose use a hook must hear of: those that touch files, run commands or keep a plan, and Cairn's own.
 const (
 	cairnTools  = "mcp__cairn__.*"
@@ -36,12 +27,6 @@ const (
 	// Gemini CLI's versions differ in how many underscores they put into a tool's name.
 	geminiCairnTools = "cairn_+"
 	geminiTools      = "^(read_file|replace|write_file|run_shell_command|write_todos|exit_plan_mode)$|" + geminiCairnTools
-)
-
-// A hook's timeout, in seconds. Clients wait less at a conversation's end.
-const (
-	hookTimeout = 10
-	endTimeout  = 3
 )
 
 // ownerCommands approve, settle or destroy, so Claude Code must ask before an agent runs one.
@@ -58,6 +43,22 @@ const (
 	"command": "cairn",
 	"args": ["serve", "--project", "${workspaceFolder}"]
 }`
+	// Without trust, `gemini -p` offers none of a server's tools.
+	geminiServer = `{
+	"command": "cairn",
+	"args": ["serve"],
+	"trust": true
+}`
+	copilotServer = `{
+	"type": "local",
+	"command": "cairn",
+	"args": ["serve"],
+	"tools": ["*"]
+}`
+	opencodeServer = `{
+	"type": "local",
+	"command": ["cairn", "serve"]
+}`
 	// Codex gives a server only the variables that it is told to pass on.
 	codexServer = `[mcp_servers.cairn]
 command = "cairn"
@@ -73,118 +74,163 @@ func commonPieces() []piece {
 	}
 }
 
-func clients() []client {
-	return []client{claude(), codex(), cursor(), vscode(), gemini()}
+func (in configs) clients() []client {
+	return []client{in.claude(), in.codex(), in.cursor(), in.vscode(), in.gemini(), in.copilot(), in.opencode()}
 }
 
-func claude() client {
-	pieces := []piece{
-		server(".mcp.json", "mcpServers", plainServer),
-		entryImport("CLAUDE.md", "@AGENTS.md"),
-		entryImport(".claude/CLAUDE.md", "@../AGENTS.md"),
-		permission("allow", "mcp__cairn"),
+func (in configs) claude() client {
+	pieces := []piece{server(in.claudeServer, "mcpServers", plainServer)}
+	if !in.user {
+		pieces = append(pieces, entryImport("CLAUDE.md", "@AGENTS.md"), entryImport(".claude/CLAUDE.md", "@../AGENTS.md"))
 	}
-	for _, command := range ownerCommands {
-		pieces = append(pieces, permission("ask", "Bash(cairn "+command+":*)"))
+	pieces = append(pieces, in.permission("allow", "mcp__cairn"))
+	for _, shell := range []string{"Bash", "PowerShell"} { // Each has rules of its own.
+		for _, command := range ownerCommands {
+			pieces = append(pieces, in.permission("ask", shell+"(cairn "+command+":*)"))
+		}
+		pieces = append(pieces, in.permission("ask", shell+"(cairn --project*)")) // The flag may come before any of them.
 	}
+	hooks := hookFile{in.claudeSettings, "claude", in.user}
 	return client{
 		name: "claude", title: "Claude Code", program: "claude",
-		projectSigns: []string{".claude", "CLAUDE.md", "CLAUDE.local.md", ".mcp.json"},
+		projectSigns: []string{".claude", "CLAUDE.md", "CLAUDE.local.md"},
 		homeSigns:    []string{".claude", ".claude.json"},
 		pieces: append(pieces,
-			permission("ask", "Bash(cairn --project*)"), // The flag may come before any of them.
-			hookGroup(claudeSettings, "claude", "SessionStart", ""),
-			hookGroup(claudeSettings, "claude", "SubagentStart", ""),
-			hookGroup(claudeSettings, "claude", "UserPromptSubmit", ""),
-			hookGroup(claudeSettings, "claude", "PreToolUse", cairnTools),
-			hookGroup(claudeSettings, "claude", "PostToolUse", claudeTools),
-			hookGroup(claudeSettings, "claude", "PostToolUseFailure", "Bash|PowerShell"),
-			hookGroup(claudeSettings, "claude", "Stop", ""),
-			hookGroup(claudeSettings, "claude", "StopFailure", ""),
-			hookGroup(claudeSettings, "claude", "SessionEnd", ""),
+			hooks.group("SessionStart", ""),
+			hooks.group("SubagentStart", ""),
+			hooks.group("UserPromptSubmit", ""),
+			hooks.group("PreToolUse", cairnTools),
+			hooks.group("PostToolUse", claudeTools),
+			hooks.group("PostToolUseFailure", "Bash|PowerShell"),
+			hooks.group("Stop", ""),
+			hooks.group("StopFailure", ""),
+			hooks.group("SessionEnd", ""),
 		),
-		next:         "trust the folder, and accept the cairn server when it asks.",
-		nextForHooks: "Start it in the project's root: it runs no project hooks from a subfolder.",
+		next:         in.inProject("trust the folder, and accept the cairn server when it asks."),
+		nextForHooks: in.inProject("Start it in the project's root: it runs no project hooks from a subfolder."),
 	}
 }
 
-func codex() client {
-	const hooks = ".codex/hooks.json"
+func (in configs) codex() client {
+	hooks := hookFile{in.codexHooks, "codex", in.user}
 	return client{
 		name: "codex", title: "Codex", program: "codex",
 		projectSigns: []string{".codex"},
 		homeSigns:    []string{".codex"},
 		pieces: []piece{
-			{".codex/config.toml", "server", kindServer, tomlServer{block{managed.Hashed(codexServer)}}},
-			hookGroup(hooks, "codex", "SessionStart", ""),
-			hookGroup(hooks, "codex", "SubagentStart", ""),
-			hookGroup(hooks, "codex", "UserPromptSubmit", ""),
-			hookGroup(hooks, "codex", "PostToolUse", codexTools),
-			hookGroup(hooks, "codex", "Stop", ""),
-			hookGroup(hooks, "codex", "SessionEnd", ""),
+			{in.codexServer, "server", kindServer, tomlServer{block{managed.Hashed(codexServer)}}},
+			hooks.group("SessionStart", ""),
+			hooks.group("SubagentStart", ""),
+			hooks.group("UserPromptSubmit", ""),
+			hooks.group("PostToolUse", codexTools),
+			hooks.group("Stop", ""),
+			hooks.group("SessionEnd", ""),
 		},
-		next:         "trust the project when it asks; until then it ignores .codex.",
-		nextForHooks: "Then trust Cairn's hooks under /hooks.",
+		next:         in.inProject("trust the project when it asks; until then it ignores .codex."),
+		nextForHooks: "Trust Cairn's hooks under /hooks.",
 	}
 }
 
-func cursor() client {
+func (in configs) cursor() client {
+	hooks := hookFile{in.cursorHooks, "cursor", in.user}
 	return client{
 		name: "cursor", title: "Cursor", program: "cursor",
 		projectSigns: []string{".cursor", ".cursorrules"},
 		homeSigns:    []string{".cursor"},
 		pieces: []piece{
-			server(".cursor/mcp.json", "mcpServers", editorServer),
-			{cursorHooks, "version", kindHooks, hooksVersion{jsonValue{jsonedit.Slot{Key: "version"}, "1"}}},
-			hookCommand(cursorHooks, "cursor", "sessionStart"),
-			hookCommand(cursorHooks, "cursor", "beforeSubmitPrompt"),
-			hookCommand(cursorHooks, "cursor", "postToolUse"),
-			hookCommand(cursorHooks, "cursor", "postToolUseFailure"),
-			hookCommand(cursorHooks, "cursor", "afterMCPExecution"),
-			hookCommand(cursorHooks, "cursor", "afterAgentResponse"),
-			hookCommand(cursorHooks, "cursor", "preCompact"),
-			hookCommand(cursorHooks, "cursor", "stop"),
-			hookCommand(cursorHooks, "cursor", "sessionEnd"),
+			server(in.cursorServer, "mcpServers", editorServer),
+			{hooks.path, "version", kindHooks, hooksVersion{versionOne}},
+			hooks.command("sessionStart"),
+			hooks.command("beforeSubmitPrompt"),
+			hooks.command("postToolUse"),
+			hooks.command("postToolUseFailure"),
+			hooks.command("afterMCPExecution"),
+			hooks.command("afterAgentResponse"),
+			hooks.command("preCompact"),
+			hooks.command("stop"),
+			hooks.command("sessionEnd"),
 		},
 		next: "turn on the cairn server in its MCP settings, and open a new chat.",
 	}
 }
 
-func vscode() client {
+func (in configs) vscode() client {
+	value := editorServer
+	if in.user {
+		value = plainServer // A window with no folder has no ${workspaceFolder}. The server asks for the window's roots.
+	}
 	return client{
 		name: "vscode", title: "VS Code", program: "code",
 		projectSigns: []string{".vscode", ".github/copilot-instructions.md", ".github/instructions"},
 		homeSigns:    []string{".vscode"},
-		pieces: []piece{
-			server(".vscode/mcp.json", "servers", editorServer),
-			hookCommand(vscodeHooks, "vscode", "SessionStart"),
-			hookCommand(vscodeHooks, "vscode", "SubagentStart"),
-			hookCommand(vscodeHooks, "vscode", "UserPromptSubmit"),
-			hookCommand(vscodeHooks, "vscode", "PostToolUse"),
-			hookCommand(vscodeHooks, "vscode", "PreCompact"),
-			hookCommand(vscodeHooks, "vscode", "Stop"),
-		},
-		next: `run "MCP: List Servers", start cairn, and trust it.`,
+		pieces:       append([]piece{server(in.vscodeServer, "servers", value)}, in.sharedHooks()...),
+		next:         `run "MCP: List Servers", start cairn, and trust it.`,
 	}
 }
 
-func gemini() client {
+// sharedHooks are in a file that both VS Code and Copilot CLI run. A file for each would run twice in both.
+func (in configs) sharedHooks(more ...string) []piece {
+	hooks := hookFile{in.githubHooks, "vscode", in.user}
+	pieces := []piece{{hooks.path, "version", kindHooks, versionOne}}
+	for _, event := range append([]string{"SessionStart", "SubagentStart", "UserPromptSubmit", "PostToolUse", "PreCompact", "Stop"}, more...) {
+		pieces = append(pieces, hooks.command(event))
+	}
+	return pieces
+}
+
+func (in configs) gemini() client {
+	pieces := []piece{server(in.geminiSettings, "mcpServers", geminiServer)}
+	if !in.user {
+		pieces = append(pieces, entryImport("GEMINI.md", "@./AGENTS.md"))
+	}
+	hooks := hookFile{in.geminiSettings, "gemini", in.user}
 	return client{
 		name: "gemini", title: "Gemini CLI", program: "gemini",
 		projectSigns: []string{".gemini", "GEMINI.md"},
 		homeSigns:    []string{".gemini"},
-		pieces: []piece{
-			server(geminiSettings, "mcpServers", plainServer),
-			entryImport("GEMINI.md", "@./AGENTS.md"),
-			hookGroup(geminiSettings, "gemini", "SessionStart", ""),
-			hookGroup(geminiSettings, "gemini", "BeforeAgent", ""),
-			hookGroup(geminiSettings, "gemini", "BeforeTool", geminiCairnTools),
-			hookGroup(geminiSettings, "gemini", "AfterTool", geminiTools),
-			hookGroup(geminiSettings, "gemini", "AfterAgent", ""),
-			hookGroup(geminiSettings, "gemini", "SessionEnd", ""),
-		},
-		next: "trust the folder; /mcp then lists cairn.",
+		pieces: append(pieces,
+			hooks.group("SessionStart", ""),
+			hooks.group("BeforeAgent", ""),
+			hooks.group("BeforeTool", geminiCairnTools),
+			hooks.group("AfterTool", geminiTools),
+			hooks.group("AfterAgent", ""),
+			hooks.group("SessionEnd", ""),
+		),
+		next:         "trust the folder; /mcp then lists cairn.",
+		nextForHooks: in.inProject("Start it in the project's root: it loads no project settings from a subfolder."),
 	}
+}
+
+func (in configs) copilot() client {
+	value := plainServer // In a project, Claude Code reads the same entry.
+	if in.user {
+		value = copilotServer
+	}
+	return client{
+		name: "copilot", title: "Copilot CLI", program: "copilot",
+		homeSigns: []string{".copilot/config.json"}, // The folder alone may hold only VS Code's hooks.
+		pieces: append([]piece{server(in.copilotServer, "mcpServers", value)},
+			in.sharedHooks("PreToolUse", "PostToolUseFailure", "ErrorOccurred", "SessionEnd")...),
+		next: in.inProject("trust the folder."),
+	}
+}
+
+// opencode gets no hooks, since its own are JavaScript plugins.
+func (in configs) opencode() client {
+	return client{
+		name: "opencode", title: "OpenCode", program: "opencode",
+		projectSigns: []string{".opencode", "opencode.json", "opencode.jsonc"},
+		homeSigns:    []string{".config/opencode"},
+		pieces:       []piece{server(in.opencodeServer, "mcp", opencodeServer)},
+	}
+}
+
+// inProject gives a step that only a project's set-up calls for.
+func (in configs) inProject(step string) string {
+	if in.user {
+		return ""
+	}
+	return step
 }
 
 func server(file, table, value string) piece {
@@ -195,55 +241,24 @@ func entryImport(file, line string) piece {
 	return piece{file, "import", kindImport, block{managed.Markdown(line + "\n")}}
 }
 
-func permission(list, rule string) piece {
+func (in configs) permission(list, rule string) piece {
 	value := strconv.Quote(rule)
 	slot := jsonedit.Slot{In: []string{"permissions", list}, Match: func(found string) bool { return found == value }}
-	return piece{claudeSettings, list + " " + rule, kindPermissions, jsonValue{slot, value}}
+	return piece{in.claudeSettings, list + " " + rule, kindPermissions, jsonValue{slot, value}}
 }
 
-// hookCommand is a hook that stands directly in its event's list.
-// Its command is the same in every shell and must stay as it is, since Codex trusts a hook by its hash.
-func hookCommand(file, client, event string) piece {
-	timeout := hookTimeout
-	if strings.EqualFold(event, "SessionEnd") {
-		timeout = endTimeout
+// pieces lists everything that init can write, in the order in which it does. What two clients share comes once.
+func (in configs) pieces() []piece {
+	var pieces []piece
+	if !in.user {
+		pieces = commonPieces()
 	}
-	if client == "gemini" {
-		timeout *= 1000 // It counts milliseconds.
-	}
-	value := fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": \"cairn hook --client %s\",\n\t\"timeout\": %d\n}", client, timeout)
-	slot := jsonedit.Slot{In: []string{"hooks", event}, Match: func(found string) bool { return strings.Contains(found, "cairn hook") }}
-	earlier := fmt.Sprintf(`{"type": "command", "command": "cairn hook --client %s"}`, client)
-	return piece{file, event, kindHooks, flatHook{jsonValue{slot, value}, earlier}}
-}
-
-// hookGroup is a hook in a group of its own, which may be limited to some tools.
-func hookGroup(file, client, event, matcher string) piece {
-	hook := hookCommand(file, client, event)
-	command := hook.content.(flatHook)
-	if matcher != "" {
-		matcher = "\t\"matcher\": " + strconv.Quote(matcher) + ",\n"
-	}
-	nested := strings.ReplaceAll(command.value, "\n", "\n\t\t")
-	hook.content = jsonValue{command.slot, "{\n" + matcher + "\t\"hooks\": [\n\t\t" + nested + "\n\t]\n}"}
-	return hook
-}
-
-// allPieces lists everything that init can write, in the order in which it does.
-func allPieces() []piece {
-	pieces := commonPieces()
-	for _, c := range clients() {
-		pieces = append(pieces, c.pieces...)
+	for _, c := range in.clients() {
+		for _, it := range c.pieces {
+			if !slices.ContainsFunc(pieces, func(other piece) bool { return other.file == it.file && other.name == it.name }) {
+				pieces = append(pieces, it)
+			}
+		}
 	}
 	return pieces
-}
-
-// CursorHasHook reports whether the project's Cursor config runs Cairn's hook at one of Cursor's events.
-func CursorHasHook(root, event string) bool {
-	file, err := managed.Open(root, cursorHooks)
-	if err != nil {
-		return false
-	}
-	found, _ := hookCommand(cursorHooks, "cursor", event).read(file.Text)
-	return found != ""
 }

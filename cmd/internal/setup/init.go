@@ -17,13 +17,15 @@ type InitOptions struct {
 	Clients []string
 	DryRun  bool
 	NoHooks bool
+	// Offers means that the caller goes on to offer the import and the review, so the report need not ask for them.
+	Offers bool
 	// Progress is told of a step that takes long.
 	Progress func(step string)
 }
 
 // Init sets a project up. A file that cannot be edited is reported, and the rest are still done.
 func Init(ctx context.Context, project *store.Project, options InitOptions) (*Report, error) {
-	chosen, err := chooseClients(project.Root, options.Clients)
+	chosen, err := inProject.choose(project.Root, options.Clients)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +62,8 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 			_ = report.do(actionCreate, schemas.KindRule.Path(item.ID), "proposed "+string(item.Kind), func() error { return tx.SaveItem(item) })
 		}
 		p.noteIgnored(tx.Repo)
+		p.noteEntryName()
+		report.Importable = hasRules
 		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, noTests: noTests, git: tx.Repo.Exists()})
 		return nil
 	})
@@ -99,7 +103,10 @@ func (p *plan) addClient(c client, noHooks bool) {
 	for _, it := range c.pieces {
 		switch {
 		case it.kind == kindHooks && noHooks:
-		case it.kind == kindImport && !p.needsImport(it):
+		case it.kind == kindImport:
+			if p.needsImport(it) {
+				p.add(p.withEntryName(it))
+			}
 		default:
 			p.add(it)
 		}

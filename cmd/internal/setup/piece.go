@@ -112,7 +112,38 @@ func (region) put(text string, _ *jsonedit.Layout) (string, error) { return mana
 // keeps comments, so the block is spliced in and the result is parsed as a check.
 type tomlServer struct{ block }
 
+// tightened moves the end marker up, above any other table in the block. Codex puts its new tables there,
+// since it keeps a file's last comment last.
+func (s tomlServer) tightened(text string) string {
+	var above, others strings.Builder
+	var inside, foreign bool
+	for line := range strings.Lines(text) {
+		word := strings.TrimSpace(line)
+		foreign = foreign || inside && strings.HasPrefix(word, "[") && !strings.HasPrefix(word, "[mcp_servers.cairn]")
+		switch {
+		case inside && word == s.End:
+			if !foreign {
+				return text
+			}
+			rest := text[above.Len()+others.Len()+len(line):]
+			return above.String() + s.End + managed.LineEnd(text) + others.String() + rest
+		case inside && (foreign || word == ""):
+			others.WriteString(line)
+		default:
+			inside = inside || word == s.Begin
+			above.WriteString(others.String() + line)
+			others.Reset()
+		}
+	}
+	return text
+}
+
+func (s tomlServer) remove(text string, layout *jsonedit.Layout) (string, error) {
+	return s.block.remove(s.tightened(text), layout)
+}
+
 func (s tomlServer) read(text string) (string, error) {
+	text = s.tightened(text)
 	whole, err := serverTable(text)
 	if err != nil {
 		return "", err
@@ -130,7 +161,7 @@ func (s tomlServer) read(text string) (string, error) {
 }
 
 func (s tomlServer) put(text string, layout *jsonedit.Layout) (string, error) {
-	edited, err := s.block.put(text, layout)
+	edited, err := s.block.put(s.tightened(text), layout)
 	if err != nil {
 		return text, err
 	}

@@ -16,21 +16,28 @@ import (
 
 // plan edits files in memory, so that a dry run and a real one decide alike.
 type plan struct {
-	root    string
-	region  string // the digest that project.json holds for the region
-	receipt receipt
-	files   []*editedFile
-	report  *Report
+	root        string // empty for the user's own files
+	configs     configs
+	entry       string // AGENTS.md, as the project spells it
+	receiptFile string
+	region      string // the digest that project.json holds for the region
+	receipt     receipt
+	files       []*editedFile
+	report      *Report
 }
 
 // editedFile is a file under one of its names. Names that lead to one file share its File.
 type editedFile struct {
 	*managed.File
 	name   string
+	base   string // the folder that Real is relative to, if that is not the plan's root
 	err    error
 	kinds  []string // what was changed
 	delete bool
 }
+
+// path is where the file really is.
+func (f *editedFile) path() string { return path.Join(f.base, f.Real) }
 
 func (f *editedFile) touch(kind string) {
 	if !slices.Contains(f.kinds, kind) {
@@ -39,14 +46,22 @@ func (f *editedFile) touch(kind string) {
 }
 
 func newPlan(s *store.Snapshot, report *Report) (*plan, error) {
-	p := &plan{root: s.Project().Root, report: report}
+	root := s.Project().Root
+	p := &plan{root: root, configs: inProject, entry: managed.EntryName(root), receiptFile: managed.ReceiptFile, report: report}
 	if problem := s.Setup().Problem; problem != nil {
 		return nil, problem
 	}
 	if project := s.Setup().Project; project != nil {
 		p.region = project.Managed[managed.EntryFile]
 	}
-	return p, p.loadReceipt()
+	if err := p.loadReceipt(); err != nil {
+		return nil, err
+	}
+	entry := p.open(managed.EntryFile)
+	if !p.open(p.receiptFile).Exists && entry.err == nil && managed.RegionState(entry.Text, "") != managed.Absent {
+		p.assumeReceipt()
+	}
+	return p, nil
 }
 
 func (p *plan) open(name string) *editedFile {
@@ -54,9 +69,16 @@ func (p *plan) open(name string) *editedFile {
 		return p.files[at]
 	}
 	file := &editedFile{name: name}
-	file.File, file.err = managed.Open(p.root, name)
+	switch {
+	case p.configs.user:
+		file.File, file.base, file.err = openUserFile(name)
+	case name == managed.EntryFile:
+		file.File, file.err = managed.Open(p.root, p.entry)
+	default:
+		file.File, file.err = managed.Open(p.root, name)
+	}
 	for _, other := range p.files {
-		if file.err == nil && other.err == nil && other.Real == file.Real {
+		if file.err == nil && other.err == nil && other.path() == file.path() {
 			file.File = other.File
 		}
 	}
@@ -123,10 +145,20 @@ func (p *plan) claim(it piece, file *editedFile) {
 	}
 	if !file.Exists {
 		record.Created = true
-		for folder := path.Dir(file.Real); !anyExists(p.root, folder); folder = path.Dir(folder) {
-			p.receipt.addFolder(folder)
-		}
+		p.noteNewFolders(file)
 	}
+}
+
+// noteNewFolders records the folders that saving a file will make.
+func (p *plan) noteNewFolders(file *editedFile) {
+	for folder := path.Dir(file.path()); !anyExists(p.root, folder); folder = path.Dir(folder) {
+		p.receipt.addFolder(folder)
+	}
+}
+
+// changed lists the files that have an edit to save.
+func (p *plan) changed() []*editedFile {
+	return slices.DeleteFunc(slices.Clone(p.files), func(file *editedFile) bool { return len(file.kinds) == 0 })
 }
 
 // drop takes Cairn's own pieces out, last first, with any file that init made and that is now empty.
@@ -166,10 +198,7 @@ func (p *plan) drop(pieces []piece) {
 // apply reports each changed file and, unless this is a dry run, writes it. The
 // receipt is the first, so a run that is cut short leaves nothing that cannot be undone.
 func (p *plan) apply() error {
-	for _, file := range p.files {
-		if len(file.kinds) == 0 {
-			continue
-		}
+	for _, file := range p.changed() {
 		action, write := actionUpdate, file.Save
 		switch {
 		case file.delete:
@@ -178,8 +207,8 @@ func (p *plan) apply() error {
 		case !file.Exists:
 			action = actionCreate
 		}
-		err := p.report.do(action, file.Real, strings.Join(file.kinds, ", "), write)
-		if err != nil && file.name == managed.ReceiptFile {
+		err := p.report.do(action, file.path(), strings.Join(file.kinds, ", "), write)
+		if err != nil && file.name == p.receiptFile {
 			return err
 		}
 	}
@@ -190,7 +219,7 @@ func (p *plan) deleteFile(file *editedFile) error {
 	if err := file.Delete(); err != nil && !disk.Absent(err) {
 		return err
 	}
-	for folder := path.Dir(file.Real); folder != "." && slices.Contains(p.receipt.Folders, folder); folder = path.Dir(folder) {
+	for folder := path.Dir(file.path()); folder != "." && slices.Contains(p.receipt.Folders, folder); folder = path.Dir(folder) {
 		_ = os.Remove(filepath.Join(p.root, folder)) // One that holds anything else stays.
 	}
 	return nil

@@ -10,7 +10,6 @@ import (
 	"github.com/cairn/cairn/cmd/internal/setup/jsonedit"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
-	"github.com/cairn/cairn/store/managed"
 )
 
 // receipt is what init added. It is committed, so that any clone can undo it. It only ever
@@ -45,18 +44,18 @@ func (r *receipt) addFolder(folder string) {
 	}
 }
 
-// loadReceipt reads the receipt, or works it out again where it was deleted.
+// loadReceipt reads the receipt, which need not exist.
 func (p *plan) loadReceipt() error {
-	file := p.open(managed.ReceiptFile)
+	file := p.open(p.receiptFile)
 	err := file.err
 	if err == nil && file.Exists {
 		err = json.Unmarshal([]byte(file.Text), &p.receipt)
 	}
 	if err != nil {
-		return &schemas.Problem{Path: managed.ReceiptFile, Code: schemas.ProblemInvalid, Cause: disk.Cause(err), Fix: "mend it, or delete it and Cairn will work it out again"}
+		return &schemas.Problem{Path: p.receiptFile, Code: schemas.ProblemInvalid, Cause: disk.Cause(err), Fix: "mend it, or delete it and Cairn will work it out again"}
 	}
 	if p.receipt.SchemaVersion > schemas.FormatVersion {
-		return &schemas.Problem{Path: managed.ReceiptFile, Code: schemas.ProblemNewerFormat, Cause: fmt.Sprintf("its schemaVersion is %d", p.receipt.SchemaVersion), Fix: "update Cairn"}
+		return &schemas.Problem{Path: p.receiptFile, Code: schemas.ProblemNewerFormat, Cause: fmt.Sprintf("its schemaVersion is %d", p.receipt.SchemaVersion), Fix: "update Cairn"}
 	}
 	p.receipt.SchemaVersion = schemas.FormatVersion
 	if p.receipt.Files == nil {
@@ -65,15 +64,12 @@ func (p *plan) loadReceipt() error {
 	if p.receipt.Proposals == nil {
 		p.receipt.Proposals = map[string]string{}
 	}
-	if entry := p.open(managed.EntryFile); !file.Exists && entry.err == nil && managed.RegionState(entry.Text, "") != managed.Absent {
-		p.assumeReceipt()
-	}
 	return nil
 }
 
-// assumeReceipt claims every piece that is just as init writes it, and whatever would be empty without them.
+// assumeReceipt stands in for a receipt that was deleted. It claims every piece that is just as init writes it, and whatever would be empty without them.
 func (p *plan) assumeReceipt() {
-	for _, it := range allPieces() {
+	for _, it := range p.configs.pieces() {
 		file := p.open(it.file)
 		if file.err != nil {
 			continue
@@ -102,7 +98,7 @@ func (p *plan) storeReceipt() {
 		return file == nil || !file.Created && len(file.Pieces) == 0
 	})
 	data, _ := json.MarshalIndent(p.receipt, "", "  ") // Its types always marshal.
-	file := p.open(managed.ReceiptFile)
+	file := p.open(p.receiptFile)
 	if jsonedit.Digest(file.Text) != jsonedit.Digest(string(data)) {
 		file.Text = string(data) + "\n"
 		file.touch("what uninstall undoes")

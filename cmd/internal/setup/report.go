@@ -19,6 +19,8 @@ type Report struct {
 	Notes    []string          `json:"notes,omitempty"`
 	Problems []schemas.Problem `json:"problems,omitempty"` // what could not be done
 	Next     []string          `json:"next,omitempty"`
+	// Importable means that the project has rules, notes or tasks for `cairn import`.
+	Importable bool `json:"importable,omitempty"`
 	// DeadReferences counts the paths and scripts that the instruction files name, and that are gone.
 	DeadReferences int `json:"deadReferences,omitempty"`
 }

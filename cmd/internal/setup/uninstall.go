@@ -22,7 +22,7 @@ func Uninstall(ctx context.Context, project *store.Project, options UninstallOpt
 	hadFolder := project.Snapshot().Setup().HasFolder
 	keepFolder := true
 	err := underLock(ctx, project, report, func(tx *store.Tx, p *plan) error {
-		p.drop(allPieces())
+		p.drop(p.configs.pieces())
 		if err := p.apply(); err != nil {
 			return err
 		}
