@@ -51,7 +51,7 @@ func addFieldFlags(command *cobra.Command, tool tools.Tool) fieldFlags {
 			continue
 		}
 		list := field.Type.Kind() == reflect.Slice && field.Type != reflect.TypeFor[json.RawMessage]()
-		valueName, usage := describeFlag(field, list)
+		valueName, usage := describeFlag(field, list, cmp.Or(flagHelp[tool.Name+"."+name], flagHelp[name]))
 		value := &fieldFlag{field: name, valueName: valueName, list: list, positional: name == tool.Positional}
 		fields = append(fields, value)
 
@@ -76,8 +76,8 @@ func addFieldFlags(command *cobra.Command, tool tools.Tool) fieldFlags {
 	return fields
 }
 
-// describeFlag gives the name of a flag's value, and its help.
-func describeFlag(field reflect.StructField, list bool) (value, usage string) {
+// describeFlag gives the name of a flag's value, and its help. The field's own description stands in for an empty one.
+func describeFlag(field reflect.StructField, list bool, description string) (value, usage string) {
 	shape := field.Type
 	if list || shape.Kind() == reflect.Pointer {
 		shape = shape.Elem()
@@ -98,7 +98,8 @@ func describeFlag(field reflect.StructField, list bool) (value, usage string) {
 		}
 		parts = append(parts, "{"+plain.Some(keys, 6)+"}")
 	}
-	if description := field.Tag.Get("jsonschema_description"); description != "" {
+	description = cmp.Or(description, field.Tag.Get("jsonschema_description"))
+	if description != "" {
 		parts = append(parts, strings.ReplaceAll(description, "`", "")) // pflag takes a word in backquotes for the value's name.
 	}
 	return value, strings.Join(parts, ". ")
