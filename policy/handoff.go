@@ -95,6 +95,9 @@ func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request) (*gate
 		return gate.Judge(r, t, request), nil
 	}
 
+	if verdict := judgeTaskless(r, request); verdict != nil {
+		return verdict, nil
+	}
 	if t := task.Unnamed(r, request.Agent); t != nil {
 		verdict := gate.Judge(r, t, request)
 		verdict.Warnings = append(verdict.Warnings, fmt.Sprintf("You named no task. This one was last saved %s ago; check that it is what the user means.", task.Age(r.Now(), t)))

@@ -29,6 +29,8 @@ type Verdict struct {
 	written []string // declared and real changes, when finishing
 	holds   []hold
 	actor   schemas.Outcome // overrides the outcome that the status implies
+	// taskless says that the branch's changes were judged, and Task is empty.
+	taskless bool
 }
 
 type hold struct {
@@ -138,6 +140,8 @@ func (v *Verdict) NextAction() string {
 		return "The task is planned. If the user wants it done now, checkpoint with lifecycle: active starts it."
 	case status == schemas.Inactive:
 		return "The task is " + string(v.Task.Lifecycle) + ". Do not work on it unless the user asks; checkpoint with lifecycle: active reopens it."
+	case status == schemas.ReadyToComplete && v.taskless:
+		return "Tell the user that the work is done. There is no task to save."
 	case status == schemas.ReadyToComplete:
 		return "Finish with checkpoint, lifecycle: completed."
 	case status == schemas.ReadyToImplement:

@@ -16,6 +16,7 @@ type ChangeReader interface {
 	CommitsFrom(base string) schemas.Commits
 	ChangedByInit(base string, changed []string) []string
 	Untracked() ([]string, error)
+	Forks() schemas.Forks
 }
 
 // Shareable keeps the changed files whose names may enter the task's record. An untracked file that
@@ -58,8 +59,7 @@ func Changes(r ChangeReader, t *schemas.Task, since string) ([]string, error) {
 		}
 		slices.Sort(changed)
 	}
-	setUp := r.ChangedByInit(since, changed)
-	return slices.DeleteFunc(changed, func(file string) bool { return slices.Contains(setUp, file) }), nil
+	return withoutSetUp(r, since, changed), nil
 }
 
 // TargetsChangedByOthers lists the files under the task's write targets that a pull, a merge or a rebase changed.
