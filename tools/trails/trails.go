@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/policy"
+	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/policy/trail"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
@@ -89,7 +90,7 @@ func View(s *store.Snapshot, t schemas.Trail) schemas.TrailView {
 		return denied != ""
 	})
 	if t.Base.Commit != s.Git().Commit {
-		worktree.SinceBase, _ = s.Repo.ChangedSince(t.Base.Commit) // A commit that is gone leaves nothing to compare with.
+		worktree.SinceBase, _ = task.Changes(s.Facts(), &schemas.Task{ID: t.TaskID}, t.Base.Commit) // A commit that is gone leaves nothing to compare with.
 	}
 	view.Files = trail.Files(t, worktree)
 	return view
