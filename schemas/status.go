@@ -44,6 +44,8 @@ type TaskReport struct {
 	Evidence     []EvidenceResult `json:"evidence,omitempty"`
 	Removed      []Removal        `json:"removed,omitempty"`
 	Files        []string         `json:"files,omitempty"`
+	Deadends     []Entry          `json:"deadends,omitempty"`
+	Notes        []Entry          `json:"notes,omitempty"`
 	Gate         GateReport       `json:"gate"`
 }
 

@@ -171,6 +171,7 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 	if len(skips) > 0 {
 		tx.ForgetSkips(after)
 	}
+	out.Notices = append(out.Notices, keepAnswers(tx, before, after)...)
 	report(schemas.Saved, after)
 	return nil
 }

@@ -25,6 +25,7 @@ func Deadend(ctx context.Context, env Env, in schemas.DeadendInput) (schemas.Lea
 	d.text("retryWhen", in.RetryWhen, &d.note.RetryWhen)
 	d.require("attempt", d.note.Attempt, "say what was tried")
 	d.require("reason", d.note.Text, "say why it failed")
-	d.link(in.Paths, in.Cites, in.TaskID)
+	d.link(in.Paths, in.Cites)
+	d.credit(env, in.TaskID)
 	return d.save(ctx, schemas.KindDeadend, d.putNote)
 }

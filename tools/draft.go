@@ -61,8 +61,8 @@ func (d *draft) tooMany(field string, list []string) bool {
 	return d.err != nil
 }
 
-// link binds the note to its scope, its cited text and its source task.
-func (d *draft) link(paths, cites []string, taskID string) {
+// link binds the note to its scope and its cited text.
+func (d *draft) link(paths, cites []string) {
 	if d.tooMany("paths", paths) || d.tooMany("cites", cites) {
 		return
 	}
@@ -91,12 +91,20 @@ func (d *draft) link(paths, cites []string, taskID string) {
 	if len(d.note.Cites) == 0 && scope.Global(d.note.Paths) {
 		d.note.Paths = nil
 	}
-	if taskID == "" {
+}
+
+// credit names the task in which the note was learnt: the one given, or else the conversation's.
+func (d *draft) credit(env Env, taskID string) {
+	if d.err != nil {
 		return
 	}
 	var source *schemas.Task
-	source, d.err = task.Named(d.s.Facts(), taskID, "leave taskId out")
-	if d.err == nil {
+	if taskID == "" {
+		source = env.presentTask(d.s)
+	} else {
+		source, d.err = task.Named(d.s.Facts(), taskID, "leave taskId out")
+	}
+	if source != nil {
 		d.note.Task, d.note.Revision = source.ID, source.Revision
 	}
 }

@@ -27,7 +27,8 @@ func Learn(ctx context.Context, env Env, in schemas.LearnInput) (schemas.LearnRe
 	d.text("statement", in.Statement, &d.note.Text)
 	d.require("statement", d.note.Text, "say in a sentence or two what a later agent should know")
 	d.text("source", in.Source, &d.note.Source)
-	d.link(in.Paths, in.Cites, in.TaskID)
+	d.link(in.Paths, in.Cites)
+	d.credit(env, in.TaskID)
 	if in.AsRule {
 		d.keepProtectedScope()
 	}

@@ -133,6 +133,7 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 		return Reply{}, err
 	}
 
+	env.noteTask(out)
 	out = secrets.Outgoing(out)
 	schemas.FillEmptyLists(&out)
 	marshal := plain.JSON

@@ -90,5 +90,7 @@ func RegionState(text, written string) State {
 // AttributesFile names the merge driver for task records. Git's config, which a clone does not get, defines it.
 const AttributesFile = ".gitattributes"
 
-// Attributes is Cairn's block of AttributesFile.
-func Attributes() Block { return Hashed(".cairn/tasks/*.json merge=cairn\n") }
+// Attributes is Cairn's block of AttributesFile. GitHub and GitLab collapse a generated file in a diff.
+func Attributes() Block {
+	return Hashed(".cairn/tasks/*.json merge=cairn linguist-generated gitlab-generated\n")
+}

@@ -15,6 +15,9 @@ import (
 // entriesShown keeps a summary inside the size of a pull request's description.
 const entriesShown = 30
 
+// noteChars does the same for one note. Its id leads to the rest.
+const noteChars = 400
+
 // summary writes a task for a reader. Stored text reaches it only through text and code, which keep it on one line.
 type summary struct {
 	strings.Builder
@@ -60,6 +63,8 @@ func (s *summary) of(t schemas.TaskReport) string {
 		return fmt.Sprintf("%s (%s, at revision %d)", s.text(cmp.Or(r.Text, r.ID)), s.text(r.Field), r.Revision)
 	})
 	section(s, "Risks", t.Risks, s.text)
+	section(s, "Dead ends", t.Deadends, s.note)
+	section(s, "Notes", t.Notes, s.note)
 	section(s, "Files", slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Files, t.Gate.Changed)))), func(path string) string {
 		if slices.Contains(t.Gate.OutsideTargets, path) {
 			return s.code(path) + " (outside the write targets)"
@@ -107,6 +112,18 @@ func (s *summary) decision(d schemas.DecisionView) string {
 		return "The agent's choice: " + said
 	}
 	return fmt.Sprintf("Confirmed: %s (source: %s)", said, s.text(d.Source))
+}
+
+func (s *summary) note(entry schemas.Entry) string {
+	standing := "unreviewed"
+	if entry.Status == schemas.Verified {
+		standing = entry.Status
+	}
+	if entry.Freshness == schemas.Stale {
+		standing += ", stale"
+	}
+	text := plain.Cut(strings.ReplaceAll(entry.Text, "\n", " · "), noteChars)
+	return fmt.Sprintf("%s (%s, %s)", s.text(text), s.code(entry.ID), standing)
 }
 
 func (s *summary) proof(proof schemas.Proof) string {

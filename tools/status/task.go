@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/policy/gate"
+	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
@@ -73,7 +74,20 @@ func Report(s *store.Snapshot, t *schemas.Task, intent schemas.Intent) schemas.T
 	verdict := gate.Judge(unclaimed{s.Facts()}, t, gate.Request{Intent: intent})
 	report.Gate = gateReport(verdict)
 	report.Evidence = evidence(s, verdict)
+	addLearnt(s, t, &report)
 	return report
+}
+
+// addLearnt leaves out the notes of the task's own answers, which are among its decisions.
+func addLearnt(s *store.Snapshot, t *schemas.Task, report *schemas.TaskReport) {
+	for _, note := range knowledge.LearntIn(s.Facts(), t) {
+		switch {
+		case note.Kind == schemas.KindDeadend:
+			report.Deadends = append(report.Deadends, knowledge.EntryOf(s.Facts(), note))
+		case !task.IsAnswerOf(t, note):
+			report.Notes = append(report.Notes, knowledge.EntryOf(s.Facts(), note))
+		}
+	}
 }
 
 func gateReport(verdict *gate.Verdict) schemas.GateReport {
