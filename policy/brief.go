@@ -106,9 +106,9 @@ func advise(r Reader, caller Caller, out *schemas.BriefResult, named *schemas.Pr
 	case elsewhere:
 		out.NextAction = "No task is active here. To take one over from another worktree, run `cairn adopt ID`."
 	case hasPaths:
-		out.NextAction = "Follow the rules below. Small work needs no task; for longer work, checkpoint one with a title."
+		out.NextAction = "Follow the rules below. Most work needs no task: end it with handoff, intent complete."
 	default:
-		out.NextAction = "No task is active. Call brief with the paths you will touch; for longer work, checkpoint a task with a title."
+		out.NextAction = "No task is active. Most work needs none: call brief with the paths you will touch."
 	}
 }
 

@@ -6,9 +6,11 @@ import (
 
 	"github.com/cairn/cairn/policy/budget"
 	"github.com/cairn/cairn/policy/contract"
+	"github.com/cairn/cairn/policy/hooks"
 	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // A contextBundleDigest is two digests side by side: of the rules sent so far, and of the notes.
@@ -25,8 +27,8 @@ type bundle struct {
 	rules   []contract.Rule
 	digests []string // digests[n] covers the first n rules
 	sent    int
-	has     schemas.Context
-	known   bool // the consumer showed the digest of some prefix
+	has     schemas.Context // what hooks saw the conversation get
+	known   bool            // the consumer showed the digest of some prefix
 }
 
 func newBundle(rules []contract.Rule, consumer string, read []string, has schemas.Context) *bundle {
@@ -54,7 +56,16 @@ func newBundle(rules []contract.Rule, consumer string, read []string, has schema
 
 // entry is a rule as this consumer is sent it.
 func (b *bundle) entry(rule contract.Rule) schemas.Entry {
-	return rule.Entry()
+	return b.unlessHad(schemas.KindRule, rule.Entry())
+}
+
+// unlessHad takes the text out of an entry that the conversation has before it. What Cairn says of it stays, since that may be new.
+func (b *bundle) unlessHad(kind schemas.Kind, entry schemas.Entry) schemas.Entry {
+	if hooks.Has(b.has, schemas.Ref{Kind: kind, ID: entry.ID}, entry.Text) {
+		entry.Text, entry.Paths, entry.Cites = "", nil, nil
+		entry.Remark = plain.Joined("; ", "sent earlier", entry.Remark)
+	}
+	return entry
 }
 
 // next gives the unsent rules, up to the first that does not fit.
@@ -87,6 +98,12 @@ func (h *handoffReply) notes() {
 	if slices.ContainsFunc(h.verdict.Request.Read, func(shown string) bool { return len(shown) == 2*halfDigestChars && shown[halfDigestChars:] == digest }) {
 		out.BundleUnchanged = b.known && b.sent == len(b.rules)
 		return
+	}
+	for i, entry := range found.Deadends {
+		found.Deadends[i] = b.unlessHad(schemas.KindDeadend, entry)
+	}
+	for i, entry := range found.Knowledge {
+		found.Knowledge[i] = b.unlessHad(schemas.KindNote, entry)
 	}
 	out.Omitted.Knowledge, out.Omitted.Deadends = found.MoreKnowledge, found.MoreDeadends
 	out.Deadends = budget.Prefix(h.room, found.Deadends, &out.Omitted.Deadends)

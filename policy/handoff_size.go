@@ -2,7 +2,6 @@ package policy
 
 import (
 	"github.com/cairn/cairn/policy/budget"
-	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
@@ -33,9 +32,4 @@ func (h *handoffReply) grow() {
 		h.grown = max(min(chars, most-h.limit), 0)
 		h.limit += h.grown
 	}
-}
-
-// rules gives those that the caller must be sent.
-func (h *handoffReply) rules() []contract.Rule {
-	return h.verdict.Contract.For(h.caller.Client)
 }

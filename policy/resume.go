@@ -54,7 +54,7 @@ func resume(r Reader, t *schemas.Task, named bool, caller Caller, room *budget.B
 		out.NextAction = "Go on with the task's pending work."
 	}
 	if out.NextAction == "" {
-		out.NextAction = "Call handoff to learn whether the task may start or finish."
+		out.NextAction = "Read the task's files, and call handoff with their paths in `read`."
 	}
 	if view.NextAction == "" {
 		room.Spend(budget.Cost(out.NextAction))

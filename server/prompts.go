@@ -22,14 +22,14 @@ var prompts = []prompt{
 	{
 		name: "resume", title: "Resume a task", description: "Pick up a task where the last agent left it",
 		request: "Resume the task in Cairn's brief below. If it lists several, ask me which. " +
-			"Call handoff, read what it lists, and start on the next action only once the gate says proceed. Checkpoint as you go.",
+			"Read its files, call handoff with their paths in `read`, and start on the next action only once the gate says proceed. Checkpoint as you go.",
 	},
 	{
 		name: "wrap-up", title: "Wrap up", description: "Save what the next agent must know",
 		request: "Wrap up so that another agent could carry on with no help from this conversation. " +
 			"Call checkpoint with the progress, completed and pending work, changed files, open questions and one concrete nextAction; give a title if there is no task yet. " +
 			"Save each lasting fact with learn, citing the code, and each failed attempt with deadend. " +
-			"If the work is done, call handoff with intent complete, and set lifecycle completed only if the gate says proceed. " +
+			"If the work is done, send lifecycle completed with that checkpoint; if it has no task, call handoff with intent complete instead. " +
 			"Cairn's brief below shows what is saved already.",
 	},
 }

@@ -60,7 +60,7 @@ func (c *Courier) add(list *[]schemas.Entry, entry schemas.Entry) bool {
 }
 
 func (c *Courier) wasSent(ref schemas.Ref, text string) bool {
-	return c.Conversation.Sent[ref.Name()] == Version(text)
+	return Has(c.Conversation.Context, ref, text)
 }
 
 func (c *Courier) markSent(ref schemas.Ref, text string) {

@@ -11,7 +11,6 @@ import (
 	"github.com/cairn/cairn/policy/knowledge"
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
-	"github.com/cairn/cairn/schemas/glob"
 )
 
 const (
@@ -118,7 +117,7 @@ func (c *Courier) addPolicies(policies []contract.Rule) {
 		}
 		alone := Delivery{Bundle: schemas.Bundle{Rules: []schemas.Entry{brief(rule.Entry())}}}
 		if c.Size(alone)+namesBytes+countBytes > MaxDeliveryBytes {
-			c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.PresentText())
+			c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, inPart(rule.PresentText()))
 		}
 	}
 }
@@ -156,7 +155,8 @@ func (c *Courier) unsentRules(paths []string) []contract.Rule {
 	part := slices.SortedFunc(maps.Values(items), func(a, b *schemas.Item) int { return strings.Compare(a.ID, b.ID) })
 	rules := contract.Select(partOfContract{r, &schemas.Contract{Items: part}}, paths, nil).For(c.Client)
 	rules = slices.DeleteFunc(rules, func(rule contract.Rule) bool {
-		return scope.Global(rule.Paths) || c.wasSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.PresentText())
+		ref := schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}
+		return scope.Global(rule.Paths) || c.wasSent(ref, rule.PresentText()) || c.wasSent(ref, inPart(rule.PresentText()))
 	})
 	rank := func(rule contract.Rule) int {
 		if rule.Kind == schemas.ItemPolicy {
@@ -165,7 +165,7 @@ func (c *Courier) unsentRules(paths []string) []contract.Rule {
 		return 1
 	}
 	slices.SortStableFunc(rules, func(a, b contract.Rule) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(narrowness(b.Paths, paths), narrowness(a.Paths, paths)))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(scope.Narrowness(b.Paths, paths), scope.Narrowness(a.Paths, paths)))
 	})
 	return rules
 }
@@ -176,7 +176,7 @@ func (c *Courier) narrowFirst(kind schemas.Kind, paths []string, limit int) []sc
 	cards = slices.DeleteFunc(cards, func(card schemas.Card) bool { return scope.Global(card.Scope) })
 	ranks := make(map[string]int, len(cards))
 	for _, card := range cards {
-		ranks[card.ID] = narrowness(card.Scope, paths)
+		ranks[card.ID] = scope.Narrowness(card.Scope, paths)
 	}
 	for _, card := range knowledge.MovedInto(c.Reader, kind, paths) {
 		if _, listed := ranks[card.ID]; !listed {
@@ -189,21 +189,6 @@ func (c *Courier) narrowFirst(kind schemas.Kind, paths []string, limit int) []sc
 	return cards[:min(len(cards), limit)]
 }
 
-// narrowness is the length of the longest folder that a scope names above the paths. One that names a path itself has the most.
-func narrowness(patterns, paths []string) int {
-	longest := 0
-	for _, pattern := range patterns {
-		if slices.Contains(paths, pattern) {
-			return math.MaxInt
-		}
-		anchor, _ := glob.Anchor(pattern)
-		if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, anchor) }) {
-			longest = max(longest, len(anchor))
-		}
-	}
-	return longest
-}
-
 func namesFile(card schemas.Card, paths []string) bool {
-	return narrowness(card.Scope, paths) == math.MaxInt
+	return scope.Narrowness(card.Scope, paths) == math.MaxInt
 }

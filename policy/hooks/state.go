@@ -104,7 +104,7 @@ func Observe(r Reader, c *schemas.Conversation, e schemas.Event, worktree string
 	ObserveEdits(c, e, worktree)
 	if e.Call != nil && !e.Call.Failed {
 		for _, id := range e.Call.Shown {
-			MarkShown(r, c, id)
+			markShown(r, c, id, e.Call.Tool != "recall") // A search gives excerpts.
 		}
 	}
 }
@@ -168,15 +168,32 @@ func put[V any](to *map[string]V, key string, value V, limit int) {
 // Version is what a record's entry in Context.Sent must be for its text to count as sent.
 func Version(text string) string { return schemas.ShortDigest(8, text) }
 
+// inPart stands for a rule that was only named, or perhaps cut short. Hooks do not bring it up again, but the gate sends it.
+func inPart(text string) string { return "part\x00" + text }
+
+// Has reports whether a conversation was sent this text of a record, and has not been compacted since.
+func Has(context schemas.Context, ref schemas.Ref, text string) bool {
+	return context.Sent[ref.Name()] == Version(text)
+}
+
 // MarkShown records that a reply held the rule, note or dead end with this id.
-func MarkShown(r Reader, c *schemas.Conversation, id string) {
+func MarkShown(r Reader, c *schemas.Conversation, id string) { markShown(r, c, id, true) }
+
+func markShown(r Reader, c *schemas.Conversation, id string, whole bool) {
 	for _, kind := range []schemas.Kind{schemas.KindNote, schemas.KindDeadend} {
 		if note, _ := r.Note(kind, id); note != nil {
 			put(&c.Sent, schemas.Ref{Kind: kind, ID: id}.Name(), Version(knowledge.TextOf(note)), maxSent)
 			return
 		}
 	}
-	if item := r.Item(id); item != nil && item.Standing == schemas.Approved {
-		put(&c.Sent, schemas.Ref{Kind: schemas.KindRule, ID: id}.Name(), Version(item.Text), maxSent)
+	item := r.Item(id)
+	if item == nil || item.Standing != schemas.Approved {
+		return
 	}
+	ref := schemas.Ref{Kind: schemas.KindRule, ID: id}
+	text := item.Text
+	if !whole && !Has(c.Context, ref, text) {
+		text = inPart(text)
+	}
+	put(&c.Sent, ref.Name(), Version(text), maxSent)
 }
