@@ -22,9 +22,10 @@ This project keeps its rules, tasks and lessons in Cairn: the MCP server 'cairn'
 - Most work needs no task. When it is done, call 'handoff' with intent 'complete' and no task: the one call that ends it.
 - Make a task if the work rests on a design document, needs a decision from the user, or may outlast this conversation.
   - Start: read the files, then call 'checkpoint' with title, origin (the user's words), writeTargets, read (the paths that you read)
-    and intent 'implement'. To resume, call 'brief', then the same with the taskId. If several tasks could be meant, ask.
+    and intent 'implement'.
+  - Resume: call 'brief', read the files, then 'checkpoint' with the taskId, read and intent. If several tasks could be meant, ask.
   - If you stop before the end, 'checkpoint' what is completed and pending, and the nextAction.
-  - Finish: 'checkpoint' with lifecycle 'completed' is the one call.
+  - Finish: 'checkpoint' with lifecycle 'completed', and the last steps in completed, is the one call.
 - While the gate says 'hold', do only its next action. Never guess a missing design or decision: ask the user.
 - Save what the next agent should know with 'learn', and what failed with 'deadend'. Search with 'recall'.
 - Only a person approves. Ask the owner; never run 'cairn approve' or edit an approval yourself.
