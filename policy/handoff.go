@@ -36,7 +36,7 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 			request.Skipped = append(request.Skipped, schemas.Skipped{Path: path, Reason: skipped.Reason})
 		}
 	}
-	verdict, err := judgeChosen(r, in, request)
+	verdict, err := judgeChosen(r, in, request, caller)
 	if err != nil {
 		return schemas.HandoffResult{}, err
 	}
@@ -68,7 +68,7 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 	return out, nil
 }
 
-func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request) (*gate.Verdict, error) {
+func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request, caller Caller) (*gate.Verdict, error) {
 	blocked := func(problem schemas.Problem) *gate.Verdict {
 		return gate.Refuse(request.Intent, schemas.Blocked, schemas.OutcomeBlocked, "record-invalid", problem.Path+": "+problem.Cause, cmp.Or(problem.Fix, "mend the file"))
 	}
@@ -95,7 +95,7 @@ func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request) (*gate
 		return gate.Judge(r, t, request), nil
 	}
 
-	if verdict := judgeTaskless(r, request); verdict != nil {
+	if verdict := judgeTaskless(r, request, caller); verdict != nil {
 		return verdict, nil
 	}
 	if t := task.Unnamed(r, request.Agent); t != nil {

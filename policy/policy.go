@@ -36,6 +36,10 @@ type Caller struct {
 	Trails []schemas.TrailSummary
 	// Context is what hooks know its conversation to have before it.
 	Context schemas.Context
+	// Task is the id of the active task that its conversation is at, if any. Hooked says that hooks follow
+	// the conversation, so that one with no Task is known to have none.
+	Task   string
+	Hooked bool
 }
 
 func maxChars(given int) int { return cmp.Or(given, schemas.DefaultMaxChars) }

@@ -10,21 +10,21 @@ import (
 )
 
 // judgeTaskless answers a call to finish that names no task. It gives nil if the call may mean one all the same.
-func judgeTaskless(r Reader, request gate.Request) *gate.Verdict {
-	if request.Intent != schemas.Complete || len(task.Broken(r)) > 0 {
+func judgeTaskless(r Reader, request gate.Request, caller Caller) *gate.Verdict {
+	if request.Intent != schemas.Complete || caller.Task != "" || len(task.Broken(r)) > 0 {
 		return nil
 	}
-	// The task that the call would mean is set aside only if it is another branch's.
-	if t := task.Unnamed(r, request.Agent); t != nil && t.Git.Branch == r.Git().Branch {
+	active := r.ActiveTaskIDs()
+	if slices.ContainsFunc(r.Claims(caller.Agent), func(claim schemas.Claim) bool { return claim.Mine && slices.Contains(active, claim.TaskID) }) {
 		return nil
 	}
 	work := task.WorkOnBranch(r)
-	if slices.ContainsFunc(r.ActiveTasks(), work.MayBelongTo) {
+	if !caller.Hooked && slices.ContainsFunc(r.ActiveTasks(), work.MayBelongTo) {
 		return nil
 	}
 	verdict := gate.JudgeBranch(r, work, request)
-	if active := r.ActiveTaskIDs(); len(active) > 0 {
-		verdict.Warnings = append(verdict.Warnings, "No active task writes these files, so none was judged ("+plain.Some(active, 3)+"). To judge one, pass its taskId.")
+	if len(active) > 0 {
+		verdict.Warnings = append(verdict.Warnings, "No active task was judged ("+plain.Some(active, 3)+"). If this work is one's, pass its taskId.")
 	}
 	return verdict
 }

@@ -34,15 +34,20 @@ func (env Env) noteTask(result any) {
 	}
 }
 
-// presentTask gives the active task that the caller's conversation is at, or nil.
-func (env Env) presentTask(s *store.Snapshot) *schemas.Task {
-	var state schemas.Conversation
+// conversation is what hooks know of the caller's conversation or, without them, what its session does.
+func (env Env) conversation() (state schemas.Conversation) {
 	if env.Conversation != "" {
-		state = conversation.Load(env.Project, env.Conversation)
-	} else if id, known := sessionTasks.Get(sessionKey{env.Project.Root, env.Agent}); known {
+		return conversation.Load(env.Project, env.Conversation)
+	}
+	if id, known := sessionTasks.Get(sessionKey{env.Project.Root, env.Agent}); known {
 		state.Visits = []schemas.Visit{{TaskID: id, Worked: true}}
 	}
-	open := hooks.OpenTasks(s.Facts(), &state)
+	return state
+}
+
+// presentTask gives the active task that a conversation is at, or nil.
+func presentTask(s *store.Snapshot, state *schemas.Conversation) *schemas.Task {
+	open := hooks.OpenTasks(s.Facts(), state)
 	if len(open) == 0 {
 		return nil
 	}

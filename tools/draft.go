@@ -100,7 +100,7 @@ func (d *draft) credit(env Env, taskID string) {
 	}
 	var source *schemas.Task
 	if taskID == "" {
-		source = env.presentTask(d.s)
+		source = presentTask(d.s, new(env.conversation()))
 	} else {
 		source, d.err = task.Named(d.s.Facts(), taskID, "leave taskId out")
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
-	"github.com/cairn/cairn/store/conversation"
 	"github.com/cairn/cairn/store/secrets"
 )
 
@@ -56,8 +55,11 @@ func Handoff(ctx context.Context, env Env, in schemas.HandoffInput) (schemas.Han
 	}
 	s := env.Project.Snapshot()
 	caller := env.caller()
-	if env.Conversation != "" {
-		caller.Context = conversation.Load(env.Project, env.Conversation).Context
+	state := env.conversation()
+	caller.Context = state.Context
+	caller.Hooked = state.Worktree != ""
+	if present := presentTask(s, &state); present != nil {
+		caller.Task = present.ID
 	}
 	out, err := policy.Handoff(s.Facts(), in, caller, "run-"+strings.ToLower(rand.Text()[:8]))
 	if err != nil || len(in.Skipped) == 0 || !out.TaskIdentity.Persisted {

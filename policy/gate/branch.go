@@ -1,8 +1,12 @@
 package gate
 
 import (
+	"fmt"
+
+	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // JudgeBranch is the finishing gate for work that has no task.
@@ -22,5 +26,19 @@ func JudgeBranch(r Reader, work task.BranchWork, request Request) *Verdict {
 	for _, apply := range []rule{projectFile, governance, finishing} {
 		apply(v)
 	}
+	v.deletedChecks(work.Base)
 	return v
+}
+
+// deletedChecks asks git what a task's pins would tell: a check that is gone with no word from a person still counts.
+func (v *Verdict) deletedChecks(base string) {
+	places := scope.Places(v.r, v.written)
+	for _, item := range v.r.RulesDeletedSince(base) {
+		if item.Kind != schemas.ItemCheck || item.Standing != schemas.Approved || !scope.Reaches(item.Paths, places...) {
+			continue
+		}
+		file := schemas.KindRule.Path(item.ID)
+		fix := fmt.Sprintf("bring it back with `git checkout %.12s -- %s`; to retire it, the owner then runs `cairn reject %s`", base, plain.ShellWord(file), plain.ShellWord(item.ID))
+		v.hold(schemas.NeedsGovernance, "rule-deleted", file+" was an approved check, and was deleted on this branch", fix, item.ID)
+	}
 }

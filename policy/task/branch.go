@@ -10,7 +10,9 @@ import (
 // BranchWork is what was done on a branch, by anyone, with or without a task.
 type BranchWork struct {
 	// Since names the branch that it left. If it is empty, that is unknown and Changed has only what is uncommitted.
-	Since   string
+	Since string
+	// Base is the commit that Changed is counted from.
+	Base    string
 	Changed []string
 }
 
@@ -25,7 +27,7 @@ func WorkOnBranch(r ChangeReader) BranchWork {
 	if err != nil {
 		return BranchWork{}
 	}
-	return BranchWork{Since: start.Name, Changed: withoutSetUp(r, start.Commit, changed)}
+	return BranchWork{Since: start.Name, Base: start.Commit, Changed: withoutSetUp(r, start.Commit, changed)}
 }
 
 // startOf prefers the upstream, unless that is the branch's own copy: pushing work does not prove it.
@@ -45,8 +47,10 @@ func withoutSetUp(r ChangeReader, since string, changed []string) []string {
 	return slices.DeleteFunc(changed, func(file string) bool { return slices.Contains(setUp, file) })
 }
 
-// MayBelongTo reports whether the work could be a task's: the task writes one of its files, or names none to tell by.
+// MayBelongTo reports whether the work could be a task's: the task writes one of its files, or there is nothing to tell by.
 func (w BranchWork) MayBelongTo(t *schemas.Task) bool {
 	paths := t.WritePaths()
-	return len(paths) == 0 || len(w.Changed) == 0 || scope.Applies(paths, w.Changed)
+	// With no fork to count from, the task's work may lie in commits that Changed leaves out.
+	unseen := w.Since == "" && t.BaseCommit != w.Base
+	return len(paths) == 0 || len(w.Changed) == 0 || unseen || scope.Applies(paths, w.Changed)
 }

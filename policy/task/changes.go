@@ -17,6 +17,7 @@ type ChangeReader interface {
 	ChangedByInit(base string, changed []string) []string
 	Untracked() ([]string, error)
 	Forks() schemas.Forks
+	RulesDeletedSince(commit string) []*schemas.Item
 }
 
 // Shareable keeps the changed files whose names may enter the task's record. An untracked file that
