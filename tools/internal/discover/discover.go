@@ -64,7 +64,7 @@ func (f *finder) addsEcosystem(dir string) bool {
 // proposeTest takes a safe command that runs a suite which no earlier one does.
 func (f *finder) proposeTest(c candidate) {
 	steps := f.expand(c.command)
-	if slices.ContainsFunc(steps, command.unsafe) || f.folder(c.dir).bansTool(c.command) {
+	if slices.ContainsFunc(steps, command.unsafe) || f.cannotFail(steps) || f.folder(c.dir).bansTool(c.command) {
 		return
 	}
 	suites := f.suitesOf(c, steps)
@@ -85,6 +85,31 @@ func (f *finder) proposeTest(c candidate) {
 	f.add(c, scope)
 }
 
+// cannotFail reports whether a script runs no program, or throws its tests' status away. Its pass would look like proof.
+func (f *finder) cannotFail(steps []command) bool {
+	works := false
+	for i, step := range steps {
+		if step.alwaysSucceeds() && i > 0 && steps[i-1].testEcosystem() != "" {
+			return true
+		}
+		works = works || !step.alwaysSucceeds() && !f.runsScript(step)
+	}
+	return !works
+}
+
+// runsScript reports whether a command only starts a script of its folder, whose own steps are known.
+func (f *finder) runsScript(c command) bool {
+	called := f.call(c)
+	if called == nil || called.allMembers || !slices.Contains(called.runner.programs, c.words[0]) {
+		return false
+	}
+	scripts := f.folder(called.dir).scriptsOf(called.runner)
+	return slices.ContainsFunc(matching(scripts, called), func(name string) bool {
+		// Make's variables and other runners' templates may stand for any program.
+		return strings.Trim(scripts[name].body, " \t\n"+newShell) != "" && !strings.ContainsAny(scripts[name].body, "${")
+	})
+}
+
 // suitesOf gives the suites that a command's steps run.
 func (f *finder) suitesOf(c candidate, steps []command) []suite {
 	var suites []suite
@@ -97,9 +122,13 @@ func (f *finder) suitesOf(c candidate, steps []command) []suite {
 				}
 			}
 		}
-		inWorkspace := f.call(step)
-		if inWorkspace != nil && inWorkspace.allMembers && len(inWorkspace.filters) == 0 && strings.Contains(step.line(), "test") {
-			suites = append(suites, suite{inWorkspace.dir, javascript})
+		switch called := f.call(step); {
+		case called == nil || len(called.filters) > 0:
+		case called.allMembers && strings.Contains(step.line(), "test"):
+			suites = append(suites, suite{called.dir, javascript})
+		case called.dir != c.dir && called.runner.ecosystem != "" && len(called.arguments) > 0 && suiteRank(called.arguments[0]) >= 0:
+			// Another folder's test script runs its suite, also with a tool that is not known here.
+			suites = append(suites, suite{called.dir, called.runner.ecosystem})
 		}
 	}
 	if len(suites) > 0 {
@@ -154,7 +183,7 @@ func (f *finder) isCovered(one suite) bool {
 func (f *finder) proposeLinters(here *folder) {
 	var run []command
 	for _, c := range here.lintScripts() {
-		if steps := f.expand(c.command); !slices.ContainsFunc(steps, command.unsafe) {
+		if steps := f.expand(c.command); !slices.ContainsFunc(steps, command.unsafe) && !f.cannotFail(steps) {
 			run = append(run, steps...)
 			f.add(c, here.dir)
 		}

@@ -89,9 +89,21 @@ func TestProposals(t *testing.T) {
 			files{"pyproject.toml": "[project]\n[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]\nstrict = true\n", "uv.lock": "", "AGENTS.md": "`uv run pytest tests/unit`"},
 			[]string{"uv run pytest", "uv run ruff check --no-fix .", "uv run mypy ."},
 		},
-		"npm's placeholder": {files{"package.json": scripts(`"test": "echo \"Error: no test specified\" && exit 1"`)}, nil},
-		"broken files":      {files{"package.json": "{", "Cargo.toml": "[package", "pyproject.toml": "=", "go.mod": "", "Taskfile.yml": "[", "Makefile": "a: \\"}, nil},
-		"ignored":           {files{"go.mod": module, ".contextignored": "go.mod\n"}, nil},
+		"scripts that cannot fail": {
+			files{"package.json": scripts(`"test": "echo none yet", "lint": "npm run skip", "skip": "exit 0", "typecheck": "yarn tsc"`), "Makefile": "test:\n\tpytest || true\n"},
+			[]string{"npm run typecheck"},
+		},
+		"a clean-up that may fail": {files{"package.json": scripts(`"test": "rm out || true; jest"`)}, []string{"npm run test"}},
+		"a target for two folders, one with an unknown tool": {
+			files{"Makefile": "test: a b\na:\n\tcd api && pytest\nb:\n\tcd web && npm test\n", "api/pyproject.toml": "[project]", "web/package.json": scripts(`"test": "uvu"`)},
+			[]string{"make test"},
+		},
+		"bun beside a yarn.lock": {files{"package.json": scripts(`"test": "bun test"`), "bun.lock": "", "yarn.lock": ""}, []string{"bun run test"}},
+		"swift":                  {files{"Package.swift": "let package = Package(\n.testTarget())", "CLAUDE.md": "`swift test --filter A` or `swift test --parallel`"}, []string{"swift test --parallel"}},
+		"elixir":                 {files{"mix.exs": "defmodule A do", "test/a_test.exs": "", "Makefile": "lint:\n\tmix format\n"}, []string{"mix test"}},
+		"npm's placeholder":      {files{"package.json": scripts(`"test": "echo \"Error: no test specified\" && exit 1"`)}, nil},
+		"broken files":           {files{"package.json": "{", "Cargo.toml": "[package", "pyproject.toml": "=", "go.mod": "", "Taskfile.yml": "[", "Makefile": "a: \\"}, nil},
+		"ignored":                {files{"go.mod": module, ".contextignored": "go.mod\n"}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := project(t, test.files)

@@ -20,11 +20,13 @@ const (
 	dotnet     = "dotnet"
 	ruby       = "ruby"
 	php        = "php"
+	swift      = "swift"
+	elixir     = "elixir"
 )
 
 var includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
 
-var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, javascript}
+var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, swift, elixir, javascript}
 
 // buildFile is the folder's file that makes it a project of an ecosystem, or "".
 func (f *folder) buildFile(ecosystem string) string {
@@ -39,6 +41,8 @@ func (f *folder) buildFile(ecosystem string) string {
 		jvm:        {"settings.gradle.kts", "settings.gradle", "build.gradle.kts", "build.gradle", "pom.xml"},
 		ruby:       {"Gemfile"},
 		php:        {"composer.json"},
+		swift:      {"Package.swift"},
+		elixir:     {"mix.exs"},
 	}[ecosystem]...)
 }
 
@@ -136,6 +140,16 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	case php:
 		c.source = f.place(file, `"name"`)
 		c.words = f.phpTest()
+	case swift:
+		c.source = f.place(file, "Package(")
+		if strings.Contains(f.text(file), ".testTarget") {
+			c.words = []string{"swift", "test"}
+		}
+	case elixir:
+		c.source = f.place(file, "defmodule")
+		if f.has("test", "apps") {
+			c.words = []string{"mix", "test"}
+		}
 	}
 	return c, true
 }

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -27,8 +28,8 @@ var knownEffects = sync.OnceValue(func() effects {
 			`(gofmt|gofumpt|goimports|golines|shfmt|prettier) (.* )?-[a-z]?w`, `(rubocop|standardrb) (.* )?-[aA]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
 			`go (generate|fix)`, `cargo (fix|insta accept)`, `pre-commit run`, `prek run`, `hk fix`, `phpcbf`, `\S*(spotless:?[aA]pply|ktlintFormat)`),
 		formats: anyOf(`black`, `isort`, `ruff format`, `(go|cargo|cargo \+\S+|deno|dprint|golangci-lint|terraform|taplo) fmt`, `rustfmt`, `oxfmt`, `go mod tidy`,
-			`dotnet format`, `pint`, `rector`),
-		onlyLooks:        anyOf(`--?(check|check-only|diff|dry-run|test|verify-no-changes|version|list-different)(=\S+)?`),
+			`(dotnet|mix|dart) format`, `swiftformat`, `pint`, `rector`),
+		onlyLooks:        anyOf(`--?(check|check-only|check-formatted|lint|diff|dry-run|test|verify-no-changes|version|list-different)(=\S+)?`),
 		watchesOutsideCI: anyOf(`vitest`, `(react-scripts|craco|react-app-rewired) test`),
 		runsOnce:         anyOf(`run`, `--run`, `--no-watch`, `--watch(All)?=false`, `--single-run`),
 		installs:         anyOf(`(pip3?|uv|npm|pnpm|yarn|go|cargo|gem|brew|apt-get|tool) (install|add|get)`, `command -v`, `which`),
@@ -41,6 +42,8 @@ var knownEffects = sync.OnceValue(func() effects {
 			{dotnet, anyOf(`dotnet test`)},
 			{ruby, anyOf(`rspec`, `(rake|rails) (test|spec)\S*`)},
 			{php, anyOf(`phpunit`, `pest`, `paratest`, `artisan test`)},
+			{swift, anyOf(`swift test`)},
+			{elixir, anyOf(`mix test`)},
 		},
 	}
 })
@@ -56,6 +59,10 @@ func (c command) unsafe() bool {
 	fixerWrites := strings.Contains(line, " php-cs-fixer fix ") && !c.has("--dry-run")
 	return angularWatches || fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
 		known.formats.MatchString(line) && !known.onlyLooks.MatchString(line)
+}
+
+func (c command) alwaysSucceeds() bool {
+	return slices.Contains([]string{" true ", " : ", " exit 0 "}, c.line())
 }
 
 // watchesOutsideCI reports whether a command waits for changes unless CI is set.

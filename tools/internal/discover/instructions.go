@@ -31,7 +31,7 @@ var (
 	// plainWords are those of a command line that name a tool or a goal, and pick no test.
 	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest tox nox unittest discover manage.py go gotestsum cargo nextest
 		npx bunx pnpm exec vitest jest bun deno gradle gradlew mvn mvnw clean check verify dotnet bundle rspec rake rails php artisan phpunit pest
-		test tests spec . ...`)
+		swift mix test tests spec . ...`)
 )
 
 // instructed gives the commands that the folder's instruction files name for a whole suite of tests, the likeliest first.

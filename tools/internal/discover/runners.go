@@ -95,10 +95,10 @@ func (f *folder) packageManager() string {
 		return named
 	case f.has("pnpm-lock.yaml", "pnpm-workspace.yaml"):
 		return "pnpm"
+	case f.has("bun.lock", "bun.lockb"): // Bun can also write a yarn.lock.
+		return "bun"
 	case f.has("yarn.lock"):
 		return "yarn"
-	case f.has("bun.lock", "bun.lockb"):
-		return "bun"
 	case f.has("package-lock.json") || f.dir == ".":
 		return "npm"
 	}
