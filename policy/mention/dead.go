@@ -2,12 +2,14 @@ package mention
 
 import (
 	"fmt"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 // Reader is what mentions are checked against.
@@ -43,7 +45,7 @@ func (d Dead) Cause(newPlace string) string {
 }
 
 var (
-	pathLike = regexp.MustCompile(`^[\pL\pN_.@()\[\]+-]+(/[\pL\pN_.@()\[\]+-]+)*/?$`)
+	pathLike = regexp.MustCompile(`^[\pL\pN_.@()\[\] +-]+(/[\pL\pN_.@()\[\] +-]+)*/?$`)
 	link     = regexp.MustCompile(`\]\((?:mdc:)?([^)#\s]+)`)
 	place    = regexp.MustCompile(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
 	// notThis matches the words before a name that is given as an example, or as what not to use.
@@ -66,16 +68,14 @@ func Find(r Reader, file, text string) []Dead {
 			add(Dead{Line: line, Name: name, Was: was, Deletion: deletion})
 		}
 	}
-	inBlock := map[int]bool{}
 	for _, code := range CodeIn(text) {
-		inBlock[code.Line] = code.Block > 0
 		if !code.MayBeCommand() || code.Block == 0 && notThis.MatchString(code.Lead) {
 			continue
 		}
 		words := strings.Fields(code.Text)
 		for _, word := range words {
 			// Among other words, only a name with a slash is surely a path.
-			if len(words) == 1 && code.Block == 0 || strings.Contains(strings.TrimSuffix(word, "/"), "/") {
+			if len(words) == 1 && code.Block == 0 || strings.ContainsAny(strings.TrimSuffix(word, "/"), `/\`) {
 				checkPath(code.Line, word)
 			}
 		}
@@ -85,10 +85,11 @@ func Find(r Reader, file, text string) []Dead {
 			}
 		}
 	}
+	var fence plain.Fence
 	for i, row := range rows {
-		if !inBlock[i+1] && strings.Contains(row, "](") {
-			for _, match := range link.FindAllStringSubmatch(row, -1) {
-				checkPath(i+1, match[1])
+		if !fence.Takes(row) {
+			for _, name := range pathsInProse(row) {
+				checkPath(i+1, name)
 			}
 		}
 	}
@@ -96,9 +97,37 @@ func Find(r Reader, file, text string) []Dead {
 	return dead
 }
 
+// pathsInProse gives a line's links, and the words outside its code that have a slash and an extension.
+func pathsInProse(row string) (names []string) {
+	if strings.Contains(row, "](") {
+		for _, match := range link.FindAllStringSubmatch(row, -1) {
+			name, err := url.PathUnescape(match[1])
+			if err != nil {
+				name = match[1]
+			}
+			names = append(names, name)
+		}
+	}
+	for i, part := range strings.Split(row, "`") {
+		if i%2 == 1 || !strings.Contains(part, "/") {
+			continue
+		}
+		for word := range strings.FieldsSeq(part) {
+			name := strings.TrimRight(strings.TrimLeft(word, `@*("'`), `.,;:!?*)"'`)
+			if !strings.Contains(name, "/") || path.Ext(name) == "" || strings.Contains(name, "](") {
+				continue
+			}
+			if lead, _, _ := strings.Cut(part, word); !notThis.MatchString(lead) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
 // deletedPath gives the path that a name meant, if nothing has that name now and history shows it go.
 func deletedPath(r Reader, file, name string) (was string, deletion schemas.Deletion) {
-	written := strings.TrimPrefix(place.ReplaceAllString(name, ""), "/")
+	written := strings.TrimPrefix(place.ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), ""), "/")
 	clean := path.Clean(written)
 	if !strings.ContainsAny(written, "./") || !pathLike.MatchString(written) || strings.Trim(clean, "./") == "" || strings.HasPrefix(clean, "origin/") {
 		return "", deletion
