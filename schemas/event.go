@@ -55,7 +55,9 @@ type Command struct {
 	Outcome CommandOutcome
 	// OnlyReads is set when each of its programs merely shows files.
 	OnlyReads bool
-	// Decisive are the programs that must have succeeded if the line did.
+	// Masked is set when Outcome is not that of the last program that does more, as in `make | tail`.
+	Masked bool
+	// Decisive are the programs that must have succeeded if the line did, and that no edit of the line followed.
 	Decisive []Invocation
 }
 

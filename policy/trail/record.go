@@ -106,11 +106,12 @@ func (r Recorder) work(t *schemas.Trail, e schemas.Event, place Place) {
 
 func (r Recorder) command(t *schemas.Trail, command schemas.Command, output string) {
 	line := r.head(command.Line, lineChars)
-	t.Commands = Latest(t.Commands, []schemas.TrailCommand{{Line: line, Outcome: command.Outcome}}, maxCommands)
+	outcome := outcomeOf(command, output)
+	t.Commands = Latest(t.Commands, []schemas.TrailCommand{{Line: line, Outcome: outcome}}, maxCommands)
 	switch {
-	case command.Outcome == schemas.CommandFailed:
+	case outcome == schemas.CommandFailed:
 		t.Failure = &schemas.TrailFailure{Line: line, Output: r.tail(output)}
-	case command.Outcome == schemas.CommandSucceeded && t.Failure != nil && t.Failure.Line == line:
+	case t.Failure != nil && unfiltered(t.Failure.Line) == unfiltered(line) && (outcome == schemas.CommandSucceeded || reportsSuccess(output)):
 		t.Failure.Mended = true
 	}
 }

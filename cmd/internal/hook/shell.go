@@ -21,8 +21,12 @@ var (
 	shells  = []string{"sh", "bash", "zsh"}
 )
 
-// maxWords bounds the words of a command that are taken for files.
-const maxWords = 64
+const (
+	// maxWords bounds the words of a command that are taken for files.
+	maxWords = 64
+	// maxRounds bounds the rounds of a line's loops that are followed.
+	maxRounds = 32
+)
 
 func outcomeOf(succeeded bool) schemas.CommandOutcome {
 	if succeeded {
@@ -34,7 +38,7 @@ func outcomeOf(succeeded bool) schemas.CommandOutcome {
 // readShell adds to an event a command, and the files that it reads and writes as far as its text shows.
 func readShell(e *schemas.Event, line, folder string, outcome schemas.CommandOutcome) {
 	e.Command = &schemas.Command{Line: line, Outcome: outcome, OnlyReads: true}
-	s := script{event: e, folder: folder}
+	s := script{event: e, folder: folder, variables: map[string]string{}, rounds: new(int)}
 	s.parse(line, true)
 	if !e.Command.OnlyReads {
 		// A program of any kind may write a file that is named anywhere, as a script in a here-document does.
@@ -50,13 +54,16 @@ func readShell(e *schemas.Event, line, folder string, outcome schemas.CommandOut
 type script struct {
 	event  *schemas.Event
 	folder string
+	// variables are those that the line itself has set.
+	variables map[string]string
+	rounds    *int
 }
 
 // parse reads a list of statements. Decisive says that they succeeded if the whole line did.
 func (s *script) parse(text string, decisive bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
-		s.event.Command.OnlyReads = false
+		s.runs(false)
 		return
 	}
 	s.statements(file.Stmts, decisive)
@@ -90,35 +97,64 @@ func (s *script) statement(statement *syntax.Stmt, decisive bool) {
 		if command.Stmt != nil {
 			s.statement(command.Stmt, decisive)
 		}
+	case *syntax.ForClause:
+		s.loop(command)
 	default:
-		s.event.Command.OnlyReads = false
+		s.runs(false)
+	}
+}
+
+// runs notes a program that does more than show files.
+func (s *script) runs(decisive bool) {
+	s.event.Command.OnlyReads = false
+	s.event.Command.Masked = !decisive
+}
+
+func (s *script) loop(loop *syntax.ForClause) {
+	list, overWords := loop.Loop.(*syntax.WordIter)
+	if !overWords {
+		s.runs(false)
+		return
+	}
+	for _, item := range list.Items {
+		*s.rounds++
+		if *s.rounds > maxRounds {
+			s.runs(false)
+			return
+		}
+		s.variables[list.Name.Value] = s.text(item)
+		s.statements(loop.Do, false)
 	}
 }
 
 func (s *script) redirect(redirect *syntax.Redirect) {
-	target := literal(redirect.Word)
+	target := s.text(redirect.Word)
 	switch redirect.Op {
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
 		if target != "/dev/null" {
 			s.event.Command.OnlyReads = false
-			s.event.Edited = append(s.event.Edited, s.files([]string{target})...)
+			s.edit(s.files([]string{target}))
 		}
 	case syntax.RdrIn:
 		s.event.Read = append(s.event.Read, s.files([]string{target})...)
 	case syntax.Hdoc, syntax.DashHdoc:
-		s.event.Edited = append(s.event.Edited, patchedFiles(literal(redirect.Hdoc), s.folder)...)
+		s.edit(patchedFiles(s.text(redirect.Hdoc), s.folder))
 	default:
 	}
 }
 
 func (s *script) call(call *syntax.CallExpr, decisive bool) {
 	if len(call.Args) == 0 {
+		for _, assign := range call.Assigns {
+			s.variables[assign.Name.Value] = s.text(assign.Value)
+		}
 		return
 	}
 	argv := make([]string, len(call.Args))
 	for i, word := range call.Args {
-		argv[i] = literal(word)
+		argv[i] = s.text(word)
 	}
+	argv = withoutWrappers(argv)
 	e := s.event
 	if decisive && len(call.Assigns) == 0 {
 		e.Command.Decisive = append(e.Command.Decisive, schemas.Invocation{Folder: s.folder, Argv: argv})
@@ -139,73 +175,31 @@ func (s *script) call(call *syntax.CallExpr, decisive bool) {
 		inner.parse(args[1], decisive)
 	case inPlace && (program == "sed" || program == "perl"), slices.Contains(writers, program):
 		e.Command.OnlyReads = false
-		e.Edited = append(e.Edited, s.files(args)...)
+		s.edit(s.files(args))
 		if program == "rm" || program == "mv" {
-			e.Edited = append(e.Edited, s.removed(args)...)
+			s.edit(s.removed(args))
 		}
 	case program == "cp" && len(args) > 1:
 		e.Command.OnlyReads = false
-		e.Edited = append(e.Edited, s.files(args[len(args)-1:])...)
+		s.edit(s.files(args[len(args)-1:]))
 	case slices.Contains(readers, program):
 		e.Read = append(e.Read, s.files(args)...)
-	case program == "git" && len(args) > 0 && slices.Contains([]string{"diff", "show", "blame", "log", "status", "grep"}, args[0]):
-	case !slices.Contains(inspectors, program):
+	case program == "git" && len(args) > 0 && slices.Contains([]string{"diff", "show", "blame", "grep"}, args[0]):
+		e.Read = append(e.Read, s.files(withoutRevisions(args[1:]))...)
+	case program == "git" && len(args) > 0 && (args[0] == "log" || args[0] == "status"):
+	case program == "echo" || program == "printf": // Its status says nothing of what ran before it.
 		e.Command.OnlyReads = false
+	case !slices.Contains(inspectors, program):
+		s.runs(decisive)
 	}
 }
 
-// files gives those of the words that name files, with wildcards expanded.
-func (s *script) files(words []string) (files []string) {
-	for _, word := range words[:min(len(words), maxWords)] {
-		paths := []string{within(s.folder, word)}
-		if _, err := disk.Lstat(paths[0]); err != nil && strings.Contains(word, "*") {
-			paths, _ = filepath.Glob(paths[0]) // A bad pattern names no file.
-		}
-		for _, path := range paths[:min(len(paths), maxWords)] {
-			if stamp, err := disk.Lstat(path); err == nil && !stamp.Mode.IsDir() {
-				files = append(files, path)
-			}
+// edit adds files that the line changes. What it ran before that says nothing of the project as it is now.
+func (s *script) edit(files []string) {
+	s.event.Edited = append(s.event.Edited, files...)
+	for _, file := range files {
+		if rel, err := filepath.Rel(s.event.Folder, file); err == nil && filepath.IsLocal(rel) {
+			s.event.Command.Decisive = nil
 		}
 	}
-	return files
-}
-
-// removed gives those of the words that name nothing any more, after a command that did not fail.
-func (s *script) removed(words []string) (files []string) {
-	for _, word := range words[:min(len(words), maxWords)] {
-		_, err := disk.Lstat(within(s.folder, word))
-		if disk.Absent(err) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "*") && s.event.Command.Outcome != schemas.CommandFailed {
-			files = append(files, within(s.folder, word))
-		}
-	}
-	return files
-}
-
-// literal gives a word without its quotes. One that needs expanding is empty.
-func literal(word *syntax.Word) string {
-	if word == nil {
-		return ""
-	}
-	text, _ := literalParts(word.Parts)
-	return text
-}
-
-func literalParts(parts []syntax.WordPart) (text string, plain bool) {
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text += strings.ReplaceAll(part.Value, `\ `, " ")
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.DblQuoted:
-			inner, plain := literalParts(part.Parts)
-			if !plain {
-				return "", false
-			}
-			text += inner
-		default:
-			return "", false
-		}
-	}
-	return text, true
 }
