@@ -60,11 +60,18 @@ func (d *document) positionAt(line int) position {
 }
 
 // positionOf is that of the first line of a span that is not blank.
-func (d *document) positionOf(s span) position {
+func (d *document) positionOf(s span) position { return d.positionAt(d.firstText(s)) }
+
+func (d *document) firstText(s span) int {
 	for s.Start < s.End-1 && strings.TrimSpace(d.lines[s.Start]) == "" {
 		s.Start++
 	}
-	return d.positionAt(s.Start)
+	return s.Start
+}
+
+// labels identifies the case, key or condition that a span stands under. Unlike a function's name, it may not be reworded.
+func (d *document) labels(s span) string {
+	return schemas.ShortDigest(positionChars, d.careful().Labels(d.firstText(s))...)
 }
 
 // allPositions gives the hashes of every owner and block of the file.
@@ -80,7 +87,7 @@ func (d *document) allPositions() map[string]bool {
 
 func (d *document) rangeContext(s span) string {
 	p := d.positionOf(s)
-	return d.layout(s) + "-" + p.owner + "-" + p.block
+	return d.layout(s) + "-" + p.owner + "-" + p.block + "-" + d.labels(s)
 }
 
 // neighbours is what became of the lines around a range.
@@ -97,7 +104,10 @@ func (d *document) keepsContext(s span, context string, n neighbours) bool {
 		return true
 	}
 	parts := strings.Split(context, "-")
-	if len(parts) != 3 || parts[0] != d.layout(s) {
+	if len(parts) < 3 || parts[0] != d.layout(s) {
+		return false
+	}
+	if len(parts) > 3 && parts[3] != d.labels(s) { // Earlier pins have no such part.
 		return false
 	}
 	was := position{parts[1], parts[2]}

@@ -34,6 +34,10 @@ type language struct {
 	heredocs bool // it also has quotes that run over lines
 	shell    bool
 	unknown  bool // nothing is sure: neither where a declaration ends, nor what indentation means
+
+	quotedKeys bool // the strings that open a block name it
+	stages     bool // a Dockerfile
+	underlines bool // reStructuredText
 }
 
 // freeForm are the extensions of the languages with braces in which indentation is known to mean nothing.
@@ -60,6 +64,10 @@ func carefulLanguageOf(file string, lines []string) language {
 	l.heredocs = l.shell || oneOf(extension, "rb rake cr pl pm php tf")
 	l.unknown = l.blocks == braces && !oneOf(extension, freeForm)
 	l.tables = oneOf(extension, "toml ini cfg")
+	l.quotedKeys = oneOf(extension, "json jsonc json5 tf tfvars hcl")
+	l.underlines = extension == "rst"
+	name := strings.ToLower(path.Base(file))
+	l.stages = strings.Contains(name, "dockerfile") && l.unknown || name == "containerfile"
 	return l
 }
 

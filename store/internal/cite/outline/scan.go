@@ -13,6 +13,7 @@ type line struct {
 	// depth counts the brackets and strings that are open where the line starts; depthAfter, where it ends.
 	depth, depthAfter int
 	quoted            bool // it starts inside a string
+	commented         bool // it starts inside a comment
 	stray             bool // it has a brace that closes nothing
 }
 
@@ -40,6 +41,7 @@ func scan(l language, texts []string) []line {
 			current.opener = s.open[current.depth-1]
 		}
 		current.quoted = s.closer != "" && s.closer != "*/"
+		current.commented = s.closer == "*/"
 		if len(s.pending) > 0 {
 			lines[at] = s.heredocLine(current, text)
 			continue
