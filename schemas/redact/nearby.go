@@ -63,18 +63,21 @@ func nearby(text string, name span, kind label) span {
 	return span{}
 }
 
-// statedFirst finds a value that comes before its name, as in "X is the admin password".
+// statedFirst finds a value that comes before its name, as in "X is the admin password" or "use X as the password".
 func statedFirst(text string, name span, kind label) span {
 	from := max(0, name.start-nearBytes/4)
 	link := strings.LastIndex(text[from:name.start], " is ")
+	link = max(link, strings.LastIndex(text[from:name.start], " as "))
 	if link < 0 || kind > key || has(text[from+link:name.start], func(c byte) bool { return !isAlnum(c) && c != ' ' }) {
 		return span{}
 	}
 	end := backward(text, from+link, func(c byte) bool { return isQuote(c) || c == '*' })
 	start := backward(text, end, inWord)
 	start = forward(text[:end], start, func(c byte) bool { return c == '*' })
-	rest := text[from+link:]
-	if start == end || !strings.HasPrefix(rest, " is the ") && !strings.HasPrefix(rest, " is our ") && !strings.HasPrefix(rest, " is my ") || !fits(text[start:end], kind, false) {
+	verb, rest, _ := strings.Cut(text[from+link+1:], " ")
+	article, _, _ := strings.Cut(rest, " ")
+	introduced := isOneOf(article, []string{"the", "our", "my", "your"}) || verb == "as" && rest == text[name.start:]
+	if start == end || !introduced || !fits(text[start:end], kind, false) {
 		return span{}
 	}
 	return span{start, end}

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 const (
 	privateOpen  = "<private>"
@@ -19,7 +23,7 @@ func privatePassages(text string) []span {
 		}
 		at += offset
 		switch {
-		case hasPrefixFold(text[at:], privateOpen) && !isMention(text, span{at, at + len(privateOpen)}):
+		case opensPrivate(text, at):
 			if depth == 0 {
 				start = at
 			}
@@ -35,6 +39,19 @@ func privatePassages(text string) []span {
 		found = append(found, span{start, len(text)})
 	}
 	return found
+}
+
+// withAttributes matches an opening tag such as <private reason="salary">.
+var withAttributes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^<private(\s+[\w-]+=("[^"]*"|'[^']*'|\w+))*\s*>`)
+})
+
+func opensPrivate(text string, at int) bool {
+	if !hasPrefixFold(text[at:], strings.TrimSuffix(privateOpen, ">")) {
+		return false
+	}
+	tag := withAttributes().FindString(text[at:])
+	return tag != "" && !isMention(text, span{at, at + len(tag)})
 }
 
 // isMention reports whether a tag stands alone between backticks, as in a sentence about it.

@@ -59,6 +59,8 @@ func labelAt(text string, word span) label {
 		return password // The command of Redis.
 	case (strings.HasSuffix(name, "Credential") || name == "getConnection") && strings.HasPrefix(text[word.end:], "("):
 		return account
+	case (name == "with" || name == "as") && followsLogIn(text[:word.start]):
+		return account
 	}
 	if name == "PASS" && !strings.HasPrefix(text[word.end:], "=") || strings.EqualFold(name, "pass") && strings.HasPrefix(text[word.end:], " ") {
 		return ordinary // A test's outcome, or the verb.
@@ -75,6 +77,12 @@ func labelAt(text string, word span) label {
 		return key
 	}
 	return maybeKey
+}
+
+// followsLogIn reports whether text ends in "log in", "sign in" or a form of those.
+func followsLogIn(text string) bool {
+	before, found := strings.CutSuffix(text, " in ")
+	return found && isOneOf(before[backward(before, len(before), isLetter):], []string{"log", "logs", "logged", "sign", "signs", "signed"})
 }
 
 // wordLabel is labelOf for a name whose value is yet to be judged, so it can afford to know more names.
