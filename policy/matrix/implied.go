@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -38,6 +39,10 @@ func Implied(c schemas.Case) schemas.Implied {
 	globs := slices.Clone(c.Paths)
 	words := commandWords(c.Run)
 	implied.Folders = foldersEntered(path.Join(".", c.Dir), words)
+	// A variable names a file as well as an argument does, as in CONFIG=ci.toml.
+	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+		words = append(words, commandWords([]string{c.Env[name]})...)
+	}
 	for _, word := range words {
 		if path.IsAbs(word) || strings.Contains(word, ":/") {
 			implied.Files = append(implied.Files, word)

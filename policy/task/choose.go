@@ -17,6 +17,7 @@ type Chooser interface {
 	PlannedTaskIDs() []string
 	Claims(agent string) []schemas.Claim
 	LostWork() []schemas.Problem
+	SiblingVersions(id string) []schemas.SiblingTask
 	TasksThatAre(schemas.Lifecycle) []*schemas.Task
 	Problems() []schemas.Problem
 }
@@ -94,6 +95,10 @@ func Unknown(r Chooser, id, otherwise string) error {
 	fix := otherwise
 	if lost, found := Lost(r, id); found {
 		return schemas.BadInput("taskId", fmt.Sprintf("there is no task %q, but %s", id, lost.Cause), lost.Fix)
+	}
+	if versions := r.SiblingVersions(id); len(versions) > 0 {
+		return schemas.BadInput("taskId", fmt.Sprintf("there is no task %q here, but the worktree %s has it", id, versions[0].Worktree),
+			fmt.Sprintf("if you work there, pass its folder as project; to go on with it here, run `cairn adopt %s`", plain.ShellWord(id)))
 	}
 	if ids := slices.Clone(r.ActiveTaskIDs()); len(ids) > 0 {
 		id = plain.Cut(id, schemas.MaxIDBytes)

@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,10 +15,14 @@ import (
 var fillers = strings.Fields(`true false yes no ok okay none null nil not n a na is x xx xxx string text todo tbd unknown empty
 	waive waived waiver skip skipped force reason needed required necessary applicable given provided specified`)
 
+// deniesWaiver matches a text that says that there is no waiver, and then explains why.
+var deniesWaiver = regexp.MustCompile(`(?i)^\W*(no waiver\b|(none|null|n/a|(not|none) (needed|required|applicable))\s*([-–—:;,.(]|since\b|because\b|as\b))`)
+
 // CheckReason refuses a waiver's or a skip's reason that says nothing.
 func CheckReason(field, reason string) error {
 	words := strings.FieldsFunc(strings.ToLower(reason), func(c rune) bool { return !unicode.IsLetter(c) })
-	if slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !slices.Contains(fillers, word) }) {
+	saysSomething := slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !slices.Contains(fillers, word) })
+	if saysSomething && (field != "waiver" || !deniesWaiver.MatchString(reason)) {
 		return nil
 	}
 	return schemas.BadInput(field, fmt.Sprintf("%q is not a reason", plain.Cut(reason, lineChars)), "say why, or leave it out")
