@@ -10,6 +10,16 @@ type Commits struct {
 	Arrivals []Arrival
 	// MadeHere holds the commits that were made in this clone, on the present branch.
 	MadeHere map[string]bool
+	// SideMerges are the merges, in this worktree, of branches other than a trunk such as main.
+	SideMerges []Merge
+	// SideFiles are the files that this worktree has committed on such branches since the base.
+	SideFiles []string
+}
+
+// Merge is an arrival, with the address of the person who asked for it.
+type Merge struct {
+	Arrival
+	By string
 }
 
 // Commit is one commit, with the project's files that it changed. Those of a merge differ from all of its parents.

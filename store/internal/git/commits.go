@@ -40,7 +40,13 @@ func (r Repo) Commits(base string, head schemas.GitState) (schemas.Commits, erro
 		commits.Parents[ids[0]] = ids[1:]
 		commits.List = append(commits.List, schemas.Commit{ID: ids[0], Author: author, Files: r.inProject(fields[1:])})
 	}
-	r.readReflogs(&commits, base, head.Branch)
+	ofHead := r.reflog("HEAD")
+	r.readReflogs(&commits, base, head.Branch, ofHead)
+	commits.SideMerges = sideMerges(commits, ofHead)
+	commits.SideFiles, err = r.sideFiles(commits, base, ofHead)
+	if err != nil {
+		return commits, err
+	}
 	return commits, r.addStartingPoints(&commits, base)
 }
 
@@ -59,15 +65,17 @@ func (r Repo) inProject(paths []string) (files []string) {
 // reflogEntry is one move of a ref.
 type reflogEntry struct {
 	schemas.Arrival
+	by      string
 	subject string
 }
 
 // reflog gives a ref's latest moves, newest first. A repository need not keep any.
 func (r Repo) reflog(ref string) []reflogEntry {
-	lines, _ := r.Fields("log", "-z", "--walk-reflogs", "--max-count=5000", "--format=%H %gs", ref, "--")
+	lines, _ := r.Fields("log", "-z", "--walk-reflogs", "--max-count=5000", "--format=%H %ge %gs", ref, "--")
 	entries := make([]reflogEntry, len(lines))
 	for i, line := range lines {
-		entries[i].To, entries[i].subject, _ = strings.Cut(line, " ")
+		entries[i].To, line, _ = strings.Cut(line, " ")
+		entries[i].by, entries[i].subject, _ = strings.Cut(line, " ")
 		if i > 0 {
 			entries[i-1].From = entries[i].To
 		}
@@ -75,14 +83,13 @@ func (r Repo) reflog(ref string) []reflogEntry {
 	return entries
 }
 
-func (r Repo) readReflogs(commits *schemas.Commits, base, branch string) {
+func (r Repo) readReflogs(commits *schemas.Commits, base, branch string, ofHead []reflogEntry) {
 	arrived := func(from, to string) {
 		_, since := commits.Parents[to]
 		if since {
 			commits.Arrivals = append(commits.Arrivals, schemas.Arrival{From: from, To: to})
 		}
 	}
-	ofHead := r.reflog("HEAD")
 	for _, entry := range ofHead {
 		moved := fastForwarded.MatchString(entry.subject) || rebaseBegun.MatchString(entry.subject)
 		if cloned.MatchString(entry.subject) || branch == "" && moved {
