@@ -19,6 +19,9 @@ type Saving struct {
 
 // Checkpoint judges a task that is about to be saved. If the call asks for that and the gate allows it, it completes the task.
 func Checkpoint(r Reader, before, after *schemas.Task, in schemas.TaskFields, agent string) Saving {
+	if len(in.Remove) > 0 {
+		forgetRemoved(before, after)
+	}
 	repeated := after.Lifecycle == schemas.Completed && task.Equal(before, after)
 	var saving Saving
 	if in.Lifecycle == schemas.Completed && !repeated {

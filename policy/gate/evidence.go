@@ -93,7 +93,7 @@ func decisions(v *Verdict) {
 		if why != "" {
 			detail += ", since " + why
 		}
-		question := cmp.Or(decision.Question, "Does this still hold: "+decision.Value)
+		question := questionOf(decision)
 		v.hold(schemas.NeedsDecision, "decision-open", fmt.Sprintf("%s: %q", detail, question),
 			"ask the user, then checkpoint the decision with its value and source", decision.ID, schemas.Gist(decision.Question))
 		v.Questions = append(v.Questions, schemas.Question{ID: decision.ID, Text: question, Answers: decision.Answers})
