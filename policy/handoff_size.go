@@ -8,7 +8,10 @@ import (
 )
 
 // clientCeilings are the bytes of one half of a reply that a client is known to pass on whole. Others get the default budget.
-var clientCeilings = map[string]int{"claude": 40_000, "codex": 24_000}
+var clientCeilings = map[string]int{"claude": 40_000, "codex": 32_000}
+
+// codexTwiceBytes is the largest reply of which Codex can show both halves: it cuts the two together at 40,000 bytes.
+const codexTwiceBytes = 18_000
 
 // grow raises the limit by what the agent must know, since one long reply costs less than several that repeat the verdict.
 func (h *handoffReply) grow() {
@@ -32,4 +35,5 @@ func (h *handoffReply) grow() {
 		h.grown = max(min(chars, most-h.limit), 0)
 		h.limit += h.grown
 	}
+	h.out.RulesOnce = h.caller.Client == "codex" && float64(chars+schemas.DefaultMaxChars/2)*widest > codexTwiceBytes
 }

@@ -36,6 +36,9 @@ type BriefResult struct {
 
 // Bundle is what applies to some paths.
 type Bundle struct {
+	// RulesOnce keeps the rules out of the text half, for a client that would cut the reply to show both.
+	RulesOnce bool `json:"-"`
+
 	Rules     []Entry `json:"rules"`
 	Knowledge []Entry `json:"knowledge"`
 	Deadends  []Entry `json:"deadends"`

@@ -61,7 +61,12 @@ func (p *markdown) entries(title string, entries []schemas.Entry) {
 }
 
 func (p *markdown) bundle(bundle schemas.Bundle) {
-	p.entries("Rules", bundle.Rules)
+	if bundle.RulesOnce && len(bundle.Rules) > 0 {
+		p.heading("Rules")
+		p.line("Read all %d in structuredContent.rules. They are too long to send twice.", len(bundle.Rules))
+	} else {
+		p.entries("Rules", bundle.Rules)
+	}
 	p.entries("Dead ends", bundle.Deadends)
 	p.entries("Notes", bundle.Knowledge)
 }

@@ -19,8 +19,8 @@ func startCart(read ...string) schemas.CheckpointInput {
 	}
 }
 
-// checkpointIn makes a call of one conversation, and gives its result and the bytes of its larger half.
-func checkpointIn(t *testing.T, client *cairntest.Client, session string, in schemas.CheckpointInput) (out schemas.CheckpointResult, size int) {
+// checkpointIn makes a call of one conversation, and gives its result, and the bytes of its larger half and of both.
+func checkpointIn(t *testing.T, client *cairntest.Client, session string, in schemas.CheckpointInput) (out schemas.CheckpointResult, larger, both int) {
 	t.Helper()
 	meta := mcp.NewMetaFromMap(map[string]any{"sessionId": session})
 	result, err := client.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "checkpoint", Arguments: in, Meta: meta}})
@@ -30,12 +30,12 @@ func checkpointIn(t *testing.T, client *cairntest.Client, session string, in sch
 		t.Fatal(text)
 	}
 	noError(t, json.Unmarshal(result.RawStructuredContent, &out))
-	return out, max(len(text), len(result.RawStructuredContent))
+	return out, max(len(text), len(result.RawStructuredContent)), len(text) + len(result.RawStructuredContent)
 }
 
 func TestOneSmallCallStartsATask(t *testing.T) {
 	t.Parallel()
-	out, size := checkpointIn(t, newShop(t).Serve(), "a", startCart("src/cart.go"))
+	out, size, _ := checkpointIn(t, newShop(t).Serve(), "a", startCart("src/cart.go"))
 	if out.TaskStatus != schemas.ReadyToImplement || len(out.Rules) != 1 || size > 2000 {
 		t.Errorf("%d bytes: %+v", size, out.HandoffResult)
 	}
@@ -51,7 +51,7 @@ func TestGateCountsWhatHooksSawUntilAChangeOrACompaction(t *testing.T) {
 	}
 	want := func(when, session string, status schemas.TaskStatus, ruleText string) {
 		t.Helper()
-		out, _ := checkpointIn(t, client, session, startCart())
+		out, _, _ := checkpointIn(t, client, session, startCart())
 		if out.TaskStatus != status || len(out.Rules) != 1 || out.Rules[0].Text != ruleText {
 			t.Errorf("%s: %s with %+v", when, out.TaskStatus, out.Rules)
 		}
@@ -84,8 +84,9 @@ func TestGateGrowsToWhatTheClientTakes(t *testing.T) {
 		client, words       string
 		rules, calls, bytes int
 	}{
-		{"codex", "plain words ", 60, 2, 24_000},
-		{"codex", "金額は円", 60, 2, 24_000},
+		{"codex", "plain words ", 60, 2, 38_000},
+		{"codex", "金額は円", 60, 2, 38_000},
+		{"codex", "plain words ", 5, 2, 38_000},
 		{"claude-code", "plain words ", 30, 1, 40_000},
 	} {
 		files := []string{"src/cart.go", cartSource}
@@ -100,7 +101,10 @@ func TestGateGrowsToWhatTheClientTakes(t *testing.T) {
 		in := startCart("src/cart.go")
 		sent := map[string]bool{}
 		for call := 1; call <= c.calls; call++ {
-			out, size := checkpointIn(t, client, "a", in)
+			out, size, both := checkpointIn(t, client, "a", in)
+			if c.client == "codex" { // It may show both halves.
+				size = both
+			}
 			for _, rule := range out.Rules {
 				sent[rule.ID] = true
 			}

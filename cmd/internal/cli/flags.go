@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
@@ -20,7 +21,7 @@ import (
 )
 
 // pathFields hold project paths, which a person in a subfolder types relative to it.
-var pathFields = []string{"paths", "files", "readPaths", "writeTargets", "evidence", "cites"}
+var pathFields = []string{"paths", "files", "readPaths", "writeTargets", "evidence", "cites", "read"}
 
 // fieldFlag is the flag of one input field. Values stay text: the tool's decoder reads and checks them.
 type fieldFlag struct {
@@ -129,7 +130,9 @@ func (fields fieldFlags) values(a *app, args []string) map[string]json.RawMessag
 		}
 		if slices.Contains(pathFields, f.field) {
 			for i := range given {
-				given[i] = a.listFromHere(given[i])
+				if f.field != "read" || !schemas.IsReceipt(given[i]) {
+					given[i] = a.listFromHere(given[i])
+				}
 			}
 		}
 		// Strings always marshal. One value goes alone, so that it may also be a whole list as JSON.
