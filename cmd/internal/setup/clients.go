@@ -206,12 +206,14 @@ func (in configs) copilot() client {
 	if in.user {
 		value = copilotServer
 	}
+	pieces := append([]piece{server(in.copilotServer, "mcpServers", value)}, in.sharedHooks("PostToolUseFailure", "ErrorOccurred", "SessionEnd")...)
+	// It denies a call whose hook fails, so with no matcher a teammate who lacks cairn could use no tool at all.
+	before := hookFile{in.githubHooks, "vscode", in.user}.matching("PreToolUse", "cairn-.*")
 	return client{
 		name: "copilot", title: "Copilot CLI", program: "copilot",
 		homeSigns: []string{".copilot/config.json"}, // The folder alone may hold only VS Code's hooks.
-		pieces: append([]piece{server(in.copilotServer, "mcpServers", value)},
-			in.sharedHooks("PreToolUse", "PostToolUseFailure", "ErrorOccurred", "SessionEnd")...),
-		next: in.inProject("trust the folder."),
+		pieces:    append(pieces, before),
+		next:      in.inProject("trust the folder."),
 	}
 }
 

@@ -31,17 +31,27 @@ func (f hookFile) command(event string) piece {
 	if strings.EqualFold(event, "SessionEnd") {
 		timeout = endTimeout
 	}
-	if f.client == "gemini" {
-		timeout *= 1000 // It counts milliseconds.
-	}
 	line := "cairn hook --client " + f.client
 	if f.user {
 		line += " --user" // By this, an event that a project's hook reports too is known to be the same one.
+	}
+	if f.client == "gemini" {
+		timeout *= 1000 // It counts milliseconds.
+		// It takes "command not found" as an order to block the prompt. It runs hooks in Bash or PowerShell, which both read this.
+		line += "; exit 0"
 	}
 	value := fmt.Sprintf("{\n\t\"type\": \"command\",\n\t\"command\": %q,\n\t\"timeout\": %d\n}", line, timeout)
 	slot := jsonedit.Slot{In: []string{"hooks", event}, Match: func(found string) bool { return strings.Contains(found, "cairn hook") }}
 	earlier := fmt.Sprintf(`{"type": "command", "command": %q}`, line)
 	return piece{f.path, event, kindHooks, flatHook{jsonValue{slot, value}, earlier}}
+}
+
+// matching is such a hook, limited to some tools.
+func (f hookFile) matching(event, matcher string) piece {
+	hook := f.command(event)
+	command := hook.content.(flatHook)
+	hook.content = jsonValue{command.slot, "{\n\t\"matcher\": " + strconv.Quote(matcher) + "," + strings.TrimPrefix(command.value, "{")}
+	return hook
 }
 
 // group is a hook in a group of its own, which may be limited to some tools.
