@@ -25,6 +25,8 @@ type scan struct {
 	knownDigest string
 	folders     []File
 	relisted    bool
+	// foldersStand is set while the folders' own stamps show that no symlink has taken the place of one.
+	foldersStand bool
 }
 
 // Scan gives the present state of a selection in the project at repo.Work. Earlier gives the
@@ -73,8 +75,9 @@ func scanList(began time.Time, repo git.Repo, earlier func() *Manifest, list fun
 }
 
 // known is the earlier manifest, with its files stamped anew: they are most likely the ones that are selected now.
-func (s *scan) known() *Manifest {
-	known := s.earlier()
+func (s *scan) known() *Manifest { return s.restamped(s.earlier()) }
+
+func (s *scan) restamped(known *Manifest) *Manifest {
 	// A file that cannot be stamped may no longer be selected.
 	if known == nil || s.stamp(known.Files) != nil {
 		return &Manifest{}
@@ -86,12 +89,16 @@ func (s *scan) known() *Manifest {
 
 // fromFilesystem reads no folder while each of them has its stamp, which any new, removed or renamed entry moves.
 func (s *scan) fromFilesystem(m *matcher) ([]File, error) {
-	known := s.known()
-	if len(known.folders) > 0 && s.stamp(known.folders) == nil && all(known.folders, func(folder *File) bool { return folder.trusted }) &&
-		all(known.Files, func(file *File) bool { return !file.gone && file.Stamp.Mode.IsRegular() }) {
+	earlier := s.earlier()
+	// A walk lists every folder on its way, so the stamps of the list check each of them once.
+	s.foldersStand = earlier != nil && len(earlier.folders) > 0
+	s.foldersStand = s.foldersStand && s.stamp(earlier.folders) == nil && all(earlier.folders, func(folder *File) bool { return folder.trusted })
+	known := s.restamped(earlier)
+	if s.foldersStand && len(known.folders) > 0 && all(known.Files, func(file *File) bool { return !file.gone && file.Stamp.Mode.IsRegular() }) {
 		s.folders = known.folders
 		return known.Files, nil
 	}
+	s.foldersStand = false
 	found, err := walk(s.repo, m, nil)
 	if err != nil {
 		return nil, err

@@ -69,6 +69,9 @@ func (s *scan) stampNeighbours(folder string, files []File, reach error) error {
 // realFolders checks the parts of a folder's path that a sound one does not share.
 // Git still lists the files of a tracked folder that a symlink has replaced.
 func (s *scan) realFolders(sound, folder string) error {
+	if s.foldersStand {
+		return nil
+	}
 	for i := range len(folder) {
 		if folder[i] != '/' || strings.HasPrefix(sound, folder[:i+1]) {
 			continue
