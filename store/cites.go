@@ -8,11 +8,15 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/cite"
+	"github.com/cairn/cairn/store/internal/index"
 	"github.com/cairn/cairn/store/secrets"
 )
 
 // Cites pins references to project text, and finds that text again.
-type Cites struct{ view }
+type Cites struct {
+	view
+	fresh map[schemas.Cite]bool // see Expect
+}
 
 type citeState struct {
 	judge   cite.Judge
@@ -23,10 +27,8 @@ type citeState struct {
 	committed disk.Cache[string, map[string]bool]
 	originals disk.Cache[string, *schemas.Original]
 	blobs     disk.Cache[string, []byte]
-	// verified keeps the cites of all verified notes by the catalog's generation, so that judging them opens no note's file.
-	verified disk.Cache[int, []citingNote]
-	// ofNote spares a new generation the notes that did not change.
-	ofNote disk.Memo[[]schemas.Cite]
+	// verified keeps the cites of all verified notes by the catalog's generation.
+	verified disk.Cache[int, []index.CitingNote]
 }
 
 // Pin binds a reference to the text that it names now. One that does not resolve gives a *schemas.InputError.
@@ -50,6 +52,9 @@ func (v *Cites) PinSource(ref string) (schemas.Cite, error) {
 
 // Locate judges a cite against the present files.
 func (v *Cites) Locate(c schemas.Cite) schemas.CiteState {
+	if v.fresh[c] {
+		return inPlace(c)
+	}
 	return v.p.cites.judge.Locate(citedFiles{v.s.Files}, c)
 }
 

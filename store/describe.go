@@ -47,10 +47,14 @@ func describeNote(note *schemas.Note) index.Doc {
 		// A person wrote this file and chose its name, where Cairn's names only repeat the text.
 		text = append(text, note.ID)
 	}
-	return index.Doc{
+	doc := index.Doc{
 		Status: note.OwnStatus(), Scope: scope, Supersedes: note.SupersededIDs(), Task: note.Task,
 		Identity: note.Identity(), Time: note.CreatedAt, Text: lines(text),
 	}
+	if doc.Status == schemas.Verified {
+		doc.Cites = note.Cites
+	}
+	return doc
 }
 
 func describeItem(item *schemas.Item) index.Doc {

@@ -3,10 +3,8 @@ package store
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -27,6 +25,7 @@ import (
 type Files struct {
 	view
 	files   map[string]schemas.FileState
+	peeked  peeked
 	dotted  map[string][]string
 	ignored *gitignore.Matcher
 }
@@ -166,24 +165,22 @@ func (v *Files) inspect(path string) schemas.FileState {
 }
 
 func (v *Files) digest(rel string, stamp disk.Stamp) (string, error) {
-	return v.p.digests.Get(rel, stamp,
-		func() ([]byte, error) { return v.readInside(rel, stamp.Size) },
-		func(data []byte) string { return schemas.DigestBytes(disk.Text(data)) })
+	read := func() ([]byte, error) {
+		if stamp.Size > maxTextFile {
+			return v.p.hashLarge(rel, stamp)
+		}
+		return v.readInside(rel, stamp.Size)
+	}
+	return v.p.digests.Get(rel, stamp, read, func(data []byte) string { return schemas.DigestBytes(disk.Text(data)) })
 }
 
-// readInside reads through os.Root, so a symlink swapped in since the check
-// still cannot lead out. For a file past maxTextFile it gives the file's hash.
+// readInside reads through os.Root, so a symlink swapped in since the check still cannot lead out.
 func (v *Files) readInside(rel string, size int64) ([]byte, error) {
 	file, err := os.OpenInRoot(v.p.Root, rel)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	if size > maxTextFile {
-		hash := sha256.New()
-		_, err := io.Copy(hash, file)
-		return hash.Sum(nil), err
-	}
 	return disk.ReadOpen(file, size, maxTextFile)
 }
 

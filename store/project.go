@@ -59,7 +59,6 @@ func Open(root string, policy Policy) (*Project, error) {
 	}
 	p := &Project{Root: root, repo: git.Discover(root), policy: policy}
 	p.notes.Limit = notesKept
-	p.cites.ofNote.Limit = citingNotesKept
 	return p, nil
 }
 

@@ -44,6 +44,39 @@ func (s *Snapshot) Note(kind schemas.Kind, id string) (*schemas.Note, *schemas.P
 	return note.value, note.problem
 }
 
+// recordBatch is how many records are worth a goroutine.
+const recordBatch = 32
+
+// Notes reads many notes or dead ends on all cores. It leaves out those that cannot be used.
+func (s *Snapshot) Notes(kind schemas.Kind, ids []string) []*schemas.Note {
+	// What the snapshot remembers is looked up first, so that the goroutines only read it.
+	s.Setup()
+	if s.FolderProblem(kind) != nil {
+		return nil
+	}
+	type slot struct {
+		id   string
+		note *schemas.Note
+	}
+	slots := make([]slot, len(ids))
+	for i, id := range ids {
+		slots[i].id = id
+	}
+	_ = disk.InBatches(slots, recordBatch, func(batch []slot) error {
+		for i := range batch {
+			batch[i].note, _ = s.Note(kind, batch[i].id)
+		}
+		return nil
+	})
+	notes := make([]*schemas.Note, 0, len(ids))
+	for _, read := range slots {
+		if read.note != nil {
+			notes = append(notes, read.note)
+		}
+	}
+	return notes
+}
+
 // Raw gives a record's file as it is on the disk, or nil when there is none.
 func (s *Snapshot) Raw(ref schemas.Ref) ([]byte, error) {
 	if !fileID(ref.ID) {

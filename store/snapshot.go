@@ -49,7 +49,8 @@ func (p *Project) Snapshot() *Snapshot {
 	}
 	v := view{s, p}
 	s.Files = &Files{view: v, files: map[string]schemas.FileState{}, dotted: map[string][]string{}}
-	s.Cites = &Cites{v}
+	s.Files.peeked = peeked{single: map[string]schemas.FileState{}, folders: map[string]map[string]listedFile{}}
+	s.Cites = &Cites{view: v, fresh: map[schemas.Cite]bool{}}
 	s.Catalog = &Catalog{v}
 	s.History = &History{v}
 	s.Repo = &Repo{v}

@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
+	"github.com/cairn/cairn/schemas/glob"
 )
 
 // Reader is what the contract is judged against.
@@ -51,15 +52,28 @@ type Selection struct {
 // Select gives what is in force for the paths; with none, what is in force everywhere.
 // Pins are the items that a task has been working under.
 func Select(r Reader, paths []string, pins []schemas.RulePin) Selection {
+	return selectAmong(r, r.Contract().Items, scope.Places(r, paths), pins)
+}
+
+// ChecksAt gives the checks that are in force for some places.
+func ChecksAt(r Reader, places []glob.Place) []*schemas.Item {
+	// Of the other items, only one that overrides can bear on a check.
+	items := slices.DeleteFunc(slices.Clone(r.Contract().Items), func(item *schemas.Item) bool {
+		return item.Kind != schemas.ItemCheck && len(item.Overrides) == 0
+	})
+	return selectAmong(r, items, places, nil).Checks()
+}
+
+func selectAmong(r Reader, items []*schemas.Item, places []glob.Place, pins []schemas.RulePin) Selection {
 	contract := r.Contract()
-	places := scope.Places(r, paths)
+	arranged := glob.Arrange(places)
 	hidden := hiddenPins(pins)
 	var selection Selection
 	var approved []*schemas.Item
-	for _, item := range contract.Items {
-		reached := scope.Reaches(item.Paths, places...) || hidden[item.ID]
+	for _, item := range items {
+		reached := scope.ReachesAny(item.Paths, arranged) || hidden[item.ID]
 		switch {
-		case item.Standing == schemas.Edited && (reached || scope.Reaches(item.Approval.Paths, places...)):
+		case item.Standing == schemas.Edited && (reached || scope.ReachesAny(item.Approval.Paths, arranged)):
 			selection.Unsettled = append(selection.Unsettled, edited(item))
 		case reached && item.Standing == schemas.Approved:
 			approved = append(approved, item)

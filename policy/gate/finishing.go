@@ -54,7 +54,8 @@ func Checks(r Reader, plan *matrix.Plan, t *schemas.Task) matrix.Choice {
 }
 
 func (v *Verdict) checks(plan *matrix.Plan) matrix.Choice {
-	choice := plan.ForChanges(contract.Select(v.r, v.written, nil).Checks(), scope.Places(v.r, v.written), v.r.Settings())
+	places := scope.Places(v.r, v.written)
+	choice := plan.ForChanges(contract.ChecksAt(v.r, places), places, v.r.Settings())
 	choice.Task = v.Task
 	return choice
 }

@@ -21,7 +21,7 @@ func (v *Verdict) broken(code string, problem *schemas.Problem) {
 // escapingPaths looks again at what was safe when it was recorded: a symlink or .contextignored may have changed since.
 func escapingPaths(v *Verdict) {
 	for _, path := range v.Task.ScopePaths() {
-		switch denied := v.r.File(path).Denied; denied {
+		switch denied := v.r.Peek(path).Denied; denied {
 		case "":
 		case schemas.DeniedOutside:
 			v.escapes(path, "this task")

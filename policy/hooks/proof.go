@@ -39,7 +39,8 @@ func AtStop(r ProofReader, c *schemas.Conversation, e schemas.Event, worktree st
 	}
 
 	judge := matrix.NewJudge(r)
-	choice := judge.ForChanges(contract.Select(r, edits.Files, nil).Checks(), scope.Places(r, edits.Files), r.Settings())
+	places := scope.Places(r, edits.Files)
+	choice := judge.ForChanges(contract.ChecksAt(r, places), places, r.Settings())
 	var total time.Duration
 	for _, node := range choice.Nodes {
 		state := judge.Assess(node).State

@@ -11,6 +11,8 @@ import (
 // Files tells what is at a path.
 type Files interface {
 	File(path string) schemas.FileState
+	// Peek is File with no size and no digest, and is quick on very many paths.
+	Peek(path string) schemas.FileState
 	DottedFolders(pattern string) []string
 }
 
@@ -18,7 +20,7 @@ type Files interface {
 func Places(files Files, paths []string) []glob.Place {
 	places := make([]glob.Place, 0, len(paths))
 	for _, path := range paths {
-		state := files.File(path)
+		state := files.Peek(path)
 		places = append(places, placeOf(files, path, state))
 		if state.Real != "" && state.Real != path {
 			places = append(places, placeOf(files, state.Real, state))
@@ -48,6 +50,11 @@ func Global(patterns []string) bool {
 // Reaches reports whether a scope reaches any of the places. A scope of the whole project needs none.
 func Reaches(patterns []string, places ...glob.Place) bool {
 	return Global(patterns) || slices.ContainsFunc(places, func(place glob.Place) bool { return slices.ContainsFunc(patterns, place.In) })
+}
+
+// ReachesAny is Reaches for a caller that tries many scopes on the same places.
+func ReachesAny(patterns []string, places glob.Places) bool {
+	return Global(patterns) || slices.ContainsFunc(patterns, places.AnyIn)
 }
 
 // Applies is Reaches for paths that are not looked up.

@@ -24,6 +24,7 @@ type Reader interface {
 	// Task gives nil twice for an id that no task has.
 	Task(id string) (*schemas.Task, *schemas.Problem)
 	File(path string) schemas.FileState
+	Peek(path string) schemas.FileState
 	FolderDigest(path string) string
 	DottedFolders(pattern string) []string
 	CleanAll(field string, paths []string) ([]string, []schemas.Filtered, error)

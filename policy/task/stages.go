@@ -95,7 +95,7 @@ func Inherited(r Reader, t *schemas.Task) []schemas.Inheritance {
 
 // Showable leaves out the paths that may not enter context.
 func Showable(r Reader, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return r.File(path).Denied != "" })
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return r.Peek(path).Denied != "" })
 }
 
 // lineChars is how much of a text a list of tasks shows.

@@ -16,11 +16,15 @@ func Notes(s *store.Snapshot, kind schemas.Kind, all bool) (schemas.NoteList, []
 		ids = s.Catalog.Listed(kind, schemas.Verified)
 	}
 	list := schemas.NoteList{Results: make([]schemas.Entry, 0, len(ids)), Hidden: len(every) - len(ids)}
+	notes := s.Notes(kind, ids)
+	var cites []schemas.Cite
+	for _, note := range notes {
+		cites = append(cites, note.Cites...)
+	}
+	s.Cites.Expect(cites)
 	facts := s.Facts()
-	for _, id := range ids {
-		if note, _ := s.Note(kind, id); note != nil {
-			list.Results = append(list.Results, knowledge.EntryOf(facts, note))
-		}
+	for _, note := range notes {
+		list.Results = append(list.Results, knowledge.EntryOf(facts, note))
 	}
 	return list, slices.DeleteFunc(s.Catalog.Problems(), func(problem schemas.Problem) bool { return !problem.Concerns(kind) })
 }

@@ -69,7 +69,8 @@ func (a *app) print(out output) (err error) {
 	case a.asJSON:
 		err = printJSON(out.value)
 	case out.text != "":
-		err = printText(secrets.Outgoing(out.text))
+		text, _ := secrets.Redact(out.text)
+		err = printText(text)
 	}
 	if err == nil && out.exit != tools.ExitReady {
 		return exitCode(out.exit)

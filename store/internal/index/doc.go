@@ -1,6 +1,7 @@
 package index
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -15,9 +16,10 @@ type Doc struct {
 	Status     string // its own file's
 	Scope      []string
 	Supersedes []string
-	Task       string    // the one that a note was learnt in
-	Identity   string    // equal for duplicates
-	Time       time.Time // to the second; the file's time stands in for none
+	Cites      []schemas.Cite // of a verified note
+	Task       string         // the one that a note was learnt in
+	Identity   string         // equal for duplicates
+	Time       time.Time      // to the second; the file's time stands in for none
 	Problem    *schemas.Problem
 	Text       string // its first line counts as a title
 }
@@ -87,6 +89,7 @@ const (
 	byPathUnder  // a folder above one
 	byGlobUnder  // the folder before a glob's first wildcard
 	byGlobInside // a folder above that
+	byCiting     // any verified note that has a cite
 )
 
 func (f facet) key(value string) uint64 {
@@ -105,6 +108,9 @@ func (d *Doc) keys(ref schemas.Ref) []uint64 {
 	if d.Identity != "" {
 		keys = append(keys, byIdentity.key(d.Identity))
 	}
+	if len(d.Cites) > 0 {
+		keys = append(keys, byCiting.key(""))
+	}
 	if d.Task != "" {
 		keys = append(keys, byTask.key(d.Task))
 	}
@@ -122,6 +128,7 @@ const (
 	fieldCode
 	fieldCause
 	fieldFix
+	fieldCites
 	fieldCount
 
 	fieldEnd = "\x00"
@@ -132,6 +139,10 @@ func (d *Doc) appendFields(text []byte, id string) []byte {
 	fields := [fieldCount]string{fieldID: id, fieldScope: joinItems(d.Scope), fieldSupersedes: joinItems(d.Supersedes)}
 	if d.Problem != nil {
 		fields[fieldCode], fields[fieldCause], fields[fieldFix] = d.Problem.Code, d.Problem.Cause, d.Problem.Fix
+	}
+	if len(d.Cites) > 0 {
+		cites, _ := json.Marshal(d.Cites) // They hold only strings and numbers.
+		fields[fieldCites] = string(cites)
 	}
 	for _, field := range fields {
 		text = append(append(text, strings.ReplaceAll(field, fieldEnd, " ")...), fieldEnd...)

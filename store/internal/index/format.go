@@ -14,7 +14,7 @@ import (
 
 // version changes with the layout of the file, and with what goes into it:
 // the terms of a text, the facets, or how a record is described.
-const version = 5
+const version = 6
 
 // The file is a header and then the arrays of one segment, widest element first
 // so that each is aligned, in this machine's byte order.

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"encoding/json"
 	"iter"
 	"slices"
 
@@ -62,6 +63,30 @@ func (x *Index) Listed(kind schemas.Kind, status string) []string {
 	})
 	slices.Sort(ids)
 	return ids
+}
+
+// CitingNote is a verified note or dead end, with its cites.
+type CitingNote struct {
+	schemas.Ref
+	Cites []schemas.Cite
+}
+
+// Citing gives the verified notes, then dead ends, that have a cite, by id.
+func (x *Index) Citing() []CitingNote {
+	var notes []CitingNote
+	x.read(func() {
+		notes = nil
+		for r := range x.under(byCiting.key("")) {
+			note := CitingNote{Ref: r.ref()}
+			if r.state().status() == schemas.Verified && json.Unmarshal(r.field(fieldCites), &note.Cites) == nil {
+				notes = append(notes, note)
+			}
+		}
+	})
+	slices.SortFunc(notes, func(a, b CitingNote) int {
+		return cmp.Or(slices.Index(schemas.Kinds, a.Kind)-slices.Index(schemas.Kinds, b.Kind), cmp.Compare(a.ID, b.ID))
+	})
+	return notes
 }
 
 // Any reports whether there is a record of a kind.
