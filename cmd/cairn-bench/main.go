@@ -30,7 +30,7 @@ type options struct {
 
 func main() {
 	o := options{only: regexp.MustCompile("")}
-	sizes := flag.String("notes", "100,10000", "how many notes, as a comma-separated `list`")
+	sizes := flag.String("notes", "100,10000", "how many notes, as a comma-separated `list`; with none, only the unusual projects are timed")
 	flag.StringVar(&o.cairn, "cairn", "", "the cairn `binary` (default: build this checkout)")
 	flag.StringVar(&o.engram, "engram", "", "an engram `binary` to compare with")
 	flag.StringVar(&o.memory, "memory", "", "a server-memory `binary` to compare with")
@@ -53,7 +53,7 @@ func main() {
 	if flag.Arg(0) == cannedArgument {
 		err = serveCanned(flag.Arg(1))
 	} else {
-		err = run(context.Background(), o, strings.Split(*sizes, ","))
+		err = run(context.Background(), o, strings.Fields(strings.ReplaceAll(*sizes, ",", " ")))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "cairn-bench:", err)
@@ -93,7 +93,7 @@ func run(ctx context.Context, o options, sizes []string) error {
 			return err
 		}
 	}
-	return nil
+	return measureCorners(o, text, cmp.Or(o.keep, scratch))
 }
 
 // output runs a command that must succeed.

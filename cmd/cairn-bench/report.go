@@ -31,13 +31,17 @@ func (r *report) weigh(when string, servers map[string]*connection) {
 
 func (r *report) print(out io.Writer) {
 	fmt.Fprintf(out, "\n## %d notes, %d rules, %d tasks\n\n", r.notes, r.rules, r.tasks)
+	r.printRows(out)
+	fmt.Fprintf(out, "\n%s\n", strings.Join(r.resident, "\n"))
+	fmt.Fprintf(out, "CPU used by Cairn in %s of idling: %d ms.\n", idleTime, 10*r.idleTicks)
+}
+
+func (r *report) printRows(out io.Writer) {
 	fmt.Fprintln(out, "| Through | Call | Median ms | p99 ms | Text bytes | Samples | Share of peers' medians |\n|---|---|--:|--:|--:|--:|---|")
 	for _, timed := range r.rows {
 		fmt.Fprintf(out, "| %s | %s | %.2f | %.2f | %d | %d | %s |\n", timed.via, timed.name,
 			timed.percentile(0.5), timed.percentile(0.99), timed.bytes/len(timed.times), len(timed.times), r.shares(timed))
 	}
-	fmt.Fprintf(out, "\n%s\n", strings.Join(r.resident, "\n"))
-	fmt.Fprintf(out, "CPU used by Cairn in %s of idling: %d ms.\n", idleTime, 10*r.idleTicks)
 }
 
 // shares compares one of Cairn's rows with the peers' rows for the same job, through the same interface.
