@@ -8,6 +8,7 @@ import (
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/schemas/redact"
 )
 
 // LastingAnswer is a confirmed decision, as the note that outlives its task.
@@ -32,9 +33,13 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 		if decision.Status != schemas.DecisionConfirmed || decision.ID == "transfer" {
 			continue
 		}
+		// With its secret gone the answer says nothing, and its source may repeat the secret.
+		if strings.Contains(decision.Value, redact.Marker) {
+			continue
+		}
 		answer := LastingAnswer{
 			Origin: answerPrefix(t) + decision.ID, Source: decision.Source, Paths: answerScope(r, t),
-			Text: "Decided by the user: " + plain.Joined(" → ", decision.Question, decision.Value),
+			Text: "Decided: " + plain.Joined(" → ", decision.Question, decision.Value),
 		}
 		if evidence := EvidenceByID(t, decision.Source); evidence != nil {
 			answer.Cite = evidence.Path
