@@ -49,7 +49,7 @@ func Changes(r ChangeReader, t *schemas.Task, since string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range uncommitted {
+		for _, file := range slices.Concat(uncommitted, sideWork(r.CommitsFrom(since))) {
 			own[file] = true
 		}
 		changed = slices.DeleteFunc(changed, func(file string) bool { return incoming[file] })

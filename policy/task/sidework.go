@@ -8,11 +8,10 @@ import (
 	"github.com/cairn/cairn/schemas"
 )
 
-// SideWork lists the files that the user changed on another branch, and that have since arrived here: a subagent's
+// sideWork lists the files that the user changed on another branch, and that have since arrived here: a subagent's
 // merged branch, or a pull request that came back with a pull. Git cannot say whether that was work on this task,
-// so the task does not claim the files, but their rules and checks apply.
-func SideWork(r ChangeReader, t *schemas.Task) []string {
-	commits := r.CommitsFrom(t.BaseCommit)
+// so it counts as such, and its rules and checks apply.
+func sideWork(commits schemas.Commits) []string {
 	committedHere := map[string]bool{}
 	for _, file := range commits.SideFiles {
 		committedHere[file] = true
