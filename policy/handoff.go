@@ -43,6 +43,9 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 
 	t := verdict.Task
 	verdict.Warnings = append(warnings, verdict.Warnings...)
+	for _, dead := range deadReferences(r, verdict.Contract.Rules) {
+		verdict.Warnings = append(verdict.Warnings, dead.Path+": "+dead.Cause+"; "+dead.Fix+".")
+	}
 	out := schemas.HandoffResult{
 		Intent: request.Intent, ConsumerRunID: in.ConsumerRunID, ProjectHealth: health.Of(r), SemanticCompleteness: "not-claimed",
 		TaskIdentity: schemas.TaskIdentity{TaskID: cmp.Or(t.ID, in.TaskID), Title: plain.Cut(t.Title, 200), Revision: t.Revision, Lifecycle: t.Lifecycle, Role: t.Role},

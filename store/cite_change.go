@@ -40,6 +40,16 @@ func (v *Cites) Change(c schemas.Cite) (diff string, known bool) {
 	}), earlier != nil
 }
 
+// StaleAtHead reports whether a commit since the pin has taken the cited text out of its file.
+func (v *Cites) StaleAtHead(c schemas.Cite) bool {
+	head := v.s.Git().Commit
+	if c.Commit == "" || c.Commit == head {
+		return false
+	}
+	text := citedFiles{v.s.Files}.At(head, citeref.Path(c.Ref))
+	return text != nil && cite.Earlier(c, slices.Values([][]byte{text})) == nil
+}
+
 // versions gives the texts that git has of a cited file, the likeliest first. A note is often
 // learnt on uncommitted work, so after the commit of the pin come those that followed, the index, and the latest.
 func (v *Cites) versions(c schemas.Cite) iter.Seq[[]byte] {

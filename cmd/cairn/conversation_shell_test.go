@@ -62,3 +62,25 @@ func TestOwnRunCountsOnlyAfterTheLinesLastEdit(t *testing.T) {
 		wantText(t, c.send("Stop", "").Reason, request...)
 	}
 }
+
+func TestDeadendComesWhenAPipeHidesTheStatus(t *testing.T) {
+	t.Parallel()
+	repo := newShop(t)
+	for _, line := range []string{"cd src && make 2>&1 | tail -5", "make; echo $?", "make || true"} {
+		wantText(t, chat{repo: repo, session: line}.shellPrints(line, poolError), "Keep sockets open")
+	}
+	wantText(t, chat{repo: repo, session: "a"}.shellPrints("cat log | tail; echo", poolError))
+}
+
+func TestUnreadEditIsBlamedOnlyForItsOwnChange(t *testing.T) {
+	t.Parallel()
+	repo := newShop(t)
+	changed := strings.Replace(cartSource, "1", "2", 1)
+	wantText(t, chat{repo: repo, session: "a"}.edit("src/cart.go", changed), "your edit changed")
+	repo.Commit("Change the total")
+	text := chat{repo: repo, session: "b"}.edit("src/cart.go", changed+"\nvar rate = 1\n")
+	wantText(t, text, "always one", "stale")
+	if strings.Contains(text, "your edit") {
+		t.Errorf("blamed for an earlier commit:\n%s", text)
+	}
+}

@@ -137,6 +137,6 @@ func mayHaveFailed(e schemas.Event) bool {
 	if e.Command == nil || e.Output == "" {
 		return false
 	}
-	hidden := e.Command.Outcome == "" || len(e.Command.Decisive) == 0
+	hidden := e.Command.Outcome == "" || e.Command.Masked
 	return e.Command.Outcome == schemas.CommandFailed || hidden && !e.Command.OnlyReads
 }

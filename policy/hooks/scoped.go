@@ -9,8 +9,10 @@ import (
 
 	"github.com/cairn/cairn/policy/contract"
 	"github.com/cairn/cairn/policy/knowledge"
+	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 )
 
 const (
@@ -87,8 +89,15 @@ func (c *Courier) addNotes(cards []schemas.Card, limit int) {
 	}
 }
 
+// ruleEntry also says what the rule names that is gone.
+func (c *Courier) ruleEntry(rule contract.Rule) schemas.Entry {
+	entry := brief(rule.Entry())
+	entry.Remark = plain.Joined("; ", entry.Remark, mention.InRule(c.Reader, rule.Item))
+	return entry
+}
+
 func (c *Courier) addRule(rule contract.Rule) bool {
-	fits := c.add(&c.delivery.Rules, brief(rule.Entry()))
+	fits := c.add(&c.delivery.Rules, c.ruleEntry(rule))
 	if fits {
 		c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, rule.PresentText())
 	}
@@ -115,7 +124,7 @@ func (c *Courier) addPolicies(policies []contract.Rule) {
 			c.delivery.More++
 			continue
 		}
-		alone := Delivery{Bundle: schemas.Bundle{Rules: []schemas.Entry{brief(rule.Entry())}}}
+		alone := Delivery{Bundle: schemas.Bundle{Rules: []schemas.Entry{c.ruleEntry(rule)}}}
 		if c.Size(alone)+namesBytes+countBytes > MaxDeliveryBytes {
 			c.markSent(schemas.Ref{Kind: schemas.KindRule, ID: rule.ID}, inPart(rule.PresentText()))
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/policy/knowledge"
+	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/policy/trail"
 	"github.com/cairn/cairn/schemas"
@@ -16,11 +17,12 @@ import (
 // Reader is one view of a project.
 type Reader interface {
 	knowledge.Reader
+	mention.Reader
 	task.Reader
 	task.Chooser
 	ActiveTasks() []*schemas.Task
 	Note(schemas.Kind, string) (*schemas.Note, *schemas.Problem)
-	Content(path string) ([]byte, error)
+	StaleAtHead(schemas.Cite) bool
 	Clean(given string) (rel, denied string)
 	ChangedSince(base string) ([]string, error)
 	// LastChange gives when a file last changed, and whether it exists.

@@ -48,21 +48,28 @@ func (c *Courier) checkCites(read, edited []string) {
 		if c.Conversation.Warned[card.Name()] == version {
 			continue
 		}
-		if c.staleIn(note, edited) {
+		stale := c.staleIn(note, edited)
+		if slices.ContainsFunc(stale, c.mayBeOwnDoing) {
 			entry, shown := knowledge.Unasked(c.Reader, card, MaxDeliveryBytes)
 			if !shown || !c.add(&c.delivery.Outdated, brief(entry)) {
 				continue
 			}
 			c.markSent(card.Ref, knowledge.TextOf(note))
-		} else if !c.staleIn(note, read) {
+		} else if len(stale)+len(c.staleIn(note, read)) == 0 {
 			continue
 		}
 		put(&c.Conversation.Warned, card.Name(), version, maxSent)
 	}
 }
 
-func (c *Courier) staleIn(note *schemas.Note, paths []string) bool {
-	return slices.ContainsFunc(note.Cites, func(pin schemas.Cite) bool {
-		return slices.Contains(paths, citeref.Path(pin.Ref)) && !c.Reader.Locate(pin).Fresh
+// staleIn gives the note's stale cites of some files.
+func (c *Courier) staleIn(note *schemas.Note, paths []string) []schemas.Cite {
+	return slices.DeleteFunc(slices.Clone(note.Cites), func(pin schemas.Cite) bool {
+		return !slices.Contains(paths, citeref.Path(pin.Ref)) || c.Reader.Locate(pin).Fresh
 	})
+}
+
+// mayBeOwnDoing is false for a cite that a commit had made stale. A read of its file would have shown that already.
+func (c *Courier) mayBeOwnDoing(pin schemas.Cite) bool {
+	return c.Conversation.Reads[citeref.Path(pin.Ref)] != "" || !c.Reader.StaleAtHead(pin)
 }
