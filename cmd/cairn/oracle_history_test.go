@@ -45,7 +45,7 @@ func newHistory(t *testing.T, seed uint64, tally *oracleTally) *history {
 	h := &history{t: t, random: rand.New(rand.NewPCG(seed, 0)), tally: tally, folder: []string{"app", "."}[seed%2]}
 	repo := cairntest.NewRepo(t, ".gitignore", "gen/\nmachine\n", "shared/s.txt", "ok\n")
 	h.upstream = h.workplaceAt(repo, repo.Dir, "main")
-	for _, file := range []string{"src/a.go", "src/q.sql", "docs/a.md", "docs/b.md", "lib/a.txt", "lib/b.txt", "go.mod", "tools/unit.sh"} {
+	for _, file := range []string{"src/a.go", "src/q.sql", "docs/a.md", "docs/b.md", "lib/a.txt", "lib/b.txt", "tools/unit.sh"} {
 		h.write(h.upstream, file, "ok")
 	}
 	for _, check := range oracleChecks {
@@ -54,6 +54,7 @@ func newHistory(t *testing.T, seed uint64, tally *oracleTally) *history {
 	}
 	h.upstream.Cairn("init", "--client", "none")
 	h.upstream.Cairn("approve", "--all", "--yes")
+	h.write(h.upstream, "go.mod", "ok") // after init, which would propose Go's checks for it
 	h.upstream.Commit("Set up")
 
 	for _, task := range []string{"one", "two"} {
