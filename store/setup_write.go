@@ -8,11 +8,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
+	"github.com/cairn/cairn/store/internal/claims"
 	"github.com/cairn/cairn/store/managed"
 	"github.com/cairn/cairn/store/record"
 )
@@ -120,8 +122,15 @@ func (s *Snapshot) HoldsMoreThan(files []string) bool {
 // RemoveFolder deletes .cairn. History that is kept in git's folder stays.
 func (p *Project) RemoveFolder() error { return os.RemoveAll(p.Folder()) }
 
+// ErrServerRuns means that nothing was purged, because a server has one of the files open.
+var ErrServerRuns = errors.New("a running server that claimed a task has a file open there")
+
 // Purge deletes .cairn and the project's history and claims. Those stay while other worktrees share them.
 func (p *Project) Purge() error {
+	// Windows cannot delete the file that such a server keeps open, and the purge would stop half-way.
+	if runtime.GOOS == "windows" && (claims.AnyRunning(p.Shared()) || claims.AnyRunning(p.Local())) {
+		return ErrServerRuns
+	}
 	var err error
 	if others, _ := os.ReadDir(filepath.Join(p.repo.CommonDir, "worktrees")); p.repo.Exists() && len(others) == 0 {
 		entries, _ := os.ReadDir(p.Shared())

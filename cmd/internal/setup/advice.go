@@ -47,7 +47,7 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 		add("The instruction files have " + plain.Counted(count, "reference") + " to a path or a script that is gone. `cairn doctor` lists them.")
 	}
 	if found.noTests {
-		add(`No test command was found. To add yours: printf -- '---\nkind: check\nrun: [make, test]\n---\nThe tests pass.\n' > .cairn/contract/test.md`)
+		add(`No test command was found. To add yours: mkdir -p .cairn/contract && printf -- '---\nkind: check\nrun: [make, test]\n---\nThe tests pass.\n' > .cairn/contract/test.md`)
 	}
 	if found.rules && !options.Offers {
 		add("To bring in the rules, notes and tasks that the project already has, run `cairn import`.")

@@ -1,13 +1,16 @@
 package setup
 
 import (
+	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/disk"
 )
 
@@ -42,12 +45,22 @@ const (
 func (r *Report) do(action, path, what string, write func() error) error {
 	if !r.DryRun {
 		if err := write(); err != nil {
-			r.fail(path, disk.Cause(err), "make it writable and run the command again")
+			r.fail(path, disk.Cause(err), fixFor(err)+" and run the command again")
 			return fmt.Errorf("cannot %s %s: %s", action, path, disk.Cause(err))
 		}
 	}
 	r.Changes = append(r.Changes, Change{action, path, what})
 	return nil
+}
+
+func fixFor(err error) string {
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "put git on your PATH"
+	case errors.Is(err, store.ErrServerRuns):
+		return "close the agent's client"
+	}
+	return "make it writable"
 }
 
 func (r *Report) note(path, text string) {

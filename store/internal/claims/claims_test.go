@@ -22,6 +22,15 @@ var (
 )
 
 func worktree(t testing.TB, shared, name string) *Book {
+	// Windows cannot delete the folder while this process holds its lock there.
+	t.Cleanup(func() {
+		presences.Lock()
+		defer presences.Unlock()
+		own, found := presences.byDir[shared]
+		if found {
+			_ = own.lock.Close()
+		}
+	})
 	return &Book{Shared: shared, Private: t.TempDir(), Worktree: Worktree{ID: name, Name: name}, Now: time.Now}
 }
 

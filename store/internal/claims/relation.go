@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -84,6 +85,12 @@ func announce(dir string) string {
 	}
 	presences.byDir[dir] = own
 	return own.name
+}
+
+// AnyRunning reports whether a process that has claimed a task in dir still runs.
+func AnyRunning(dir string) bool {
+	entries, _ := disk.List(filepath.Join(dir, presenceDir))
+	return slices.ContainsFunc(entries, func(entry disk.Entry) bool { return running(dir, entry.Name) })
 }
 
 // running says yes when in doubt, so that a live holder never loses a lease unasked.
