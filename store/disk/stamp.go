@@ -10,7 +10,7 @@ import (
 type Stamp struct {
 	Size     int64
 	Modified int64
-	Changed  int64 // ctime, which no program can put back; 0 on Windows
+	Changed  int64 // ctime, which moves when a program puts Modified back; 0 where the file system has none
 	Inode    uint64
 	Mode     fs.FileMode
 }

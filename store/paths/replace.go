@@ -1,6 +1,8 @@
 package paths
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,7 +11,32 @@ import (
 // ReplaceFolder replaces an absolute folder in a text, only where it is whole:
 // /app is not in /application, in /app.old or in web/app.
 func ReplaceFolder(text, folder, with string) string {
-	if folder == "" || !strings.Contains(text, folder) {
+	for _, spelling := range spellingsIn(text, folder) {
+		text = replaceWhole(text, spelling, with)
+	}
+	return text
+}
+
+// spellingsIn finds the ways in which a text writes a folder. Windows takes either slash and any letter case,
+// and a program that prints a quoted path doubles its backslashes.
+func spellingsIn(text, folder string) []string {
+	if folder == "" {
+		return nil
+	}
+	if !strings.Contains(folder, `:\`) {
+		return []string{folder}
+	}
+	parts := strings.FieldsFunc(folder, func(c rune) bool { return c == '/' || c == '\\' })
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	spellings := regexp.MustCompile(`(?i)`+strings.Join(parts, `[\\/]+`)).FindAllString(text, -1)
+	slices.Sort(spellings)
+	return slices.Compact(spellings)
+}
+
+func replaceWhole(text, folder, with string) string {
+	if !strings.Contains(text, folder) {
 		return text
 	}
 	var out strings.Builder

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -19,6 +20,10 @@ type Repo struct {
 // NewRepo makes a repository, and commits the files, given as pairs of path and content.
 func NewRepo(t testing.TB, files ...string) *Repo {
 	t.Helper()
+	_, err := exec.LookPath("git")
+	if err != nil && runtime.GOOS == "windows" {
+		t.Skip("needs git, which Wine does not have")
+	}
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)

@@ -32,6 +32,9 @@ func (t *tree) start(command *exec.Cmd) (err error) {
 
 	// It starts suspended, so that it has no child before it is in the job.
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
+	if err := keepArgumentsText(command); err != nil {
+		return err
+	}
 	if err := command.Start(); err != nil {
 		return err
 	}
