@@ -4,52 +4,11 @@ package e2e
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/cairn/cairn/cmd/internal/cairntest"
-	"github.com/cairn/cairn/store/storetest"
 )
-
-// An agent runs one conversation in a repository, and gives the model that took part in it.
-type agent func(t *testing.T, repo *cairntest.Repo, script []cairntest.Step) *model
-
-func claude(t *testing.T, repo *cairntest.Repo, script []cairntest.Step) *model {
-	m := startModel(t, script)
-	u := newUser(t, "ANTHROPIC_BASE_URL="+m.url, "ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
-	// The platform's package holds the program itself, so the install script need not run.
-	program := "@anthropic-ai/claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/claude"
-	m.check(t, u.run(repo.Dir, program, "-p", "Carry on.", "--allowedTools", "mcp__cairn,EnterWorktree,Bash"))
-	return m
-}
-
-func codex(t *testing.T, repo *cairntest.Repo, script []cairntest.Step) *model {
-	m := startModel(t, script)
-	u := newUser(t, "MODEL_KEY=unused")
-	home := storetest.Repo{T: t, Dir: u.home}
-	home.Write(".codex/config.toml", fmt.Sprintf(`model_provider = "local"
-check_for_update_on_startup = false
-[model_providers.local]
-name = "local"
-wire_api = "responses"
-env_key = "MODEL_KEY"
-base_url = "%s/v1"
-[projects.%q]
-trust_level = "trusted"
-[features]
-apps = false
-plugins = false
-[analytics]
-enabled = false
-[feedback]
-enabled = false
-[otel]
-metrics_exporter = "none"
-`, m.url, repo.Dir))
-	m.check(t, u.run(repo.Dir, ".bin/codex", "exec", "Carry on."))
-	return m
-}
 
 var transports = map[string]func(*cairntest.Repo){
 	"stdio": func(repo *cairntest.Repo) { repo.Cairn("init", "--client", "claude", "--client", "codex") },
@@ -74,15 +33,15 @@ var resumption = []cairntest.Step{
 
 func TestOneAgentCallsEveryToolAndTheOtherResumes(t *testing.T) {
 	for transport, configure := range transports {
-		for order, pair := range map[string][2]agent{"claude-then-codex": {claude, codex}, "codex-then-claude": {codex, claude}} {
+		for order, pair := range map[string][2]client{"claude-then-codex": {claude, codex}, "codex-then-claude": {codex, claude}} {
 			t.Run(transport+"-"+order, func(t *testing.T) {
 				t.Parallel()
 				repo := cairntest.NewRepo(t, cairntest.TourFiles...)
 				configure(repo)
-				if first := pair[0](t, repo, cairntest.Tour); !strings.Contains(first.opening, "checkpoint before you stop.") {
+				if first := pair[0].converse(t, repo, cairntest.Tour); !strings.Contains(first.opening, "checkpoint before you stop.") {
 					t.Error("the model was not shown the first paragraph of the server's instructions")
 				}
-				pair[1](t, repo, resumption)
+				pair[1].converse(t, repo, resumption)
 			})
 		}
 	}
@@ -93,7 +52,7 @@ func TestClaudeGetsTheBriefBeforeItsFirstTurn(t *testing.T) {
 	repo := cairntest.NewRepo(t)
 	repo.Cairn("init", "--client", "claude")
 	repo.Cairn("checkpoint", "--title", "Round refunds", "--next-action", "Write the rounding test")
-	if m := claude(t, repo, nil); !strings.Contains(m.opening, "Write the rounding test") {
+	if m := claude.converse(t, repo, nil); !strings.Contains(m.opening, "Write the rounding test") {
 		t.Error("the first request does not hold the task's next action")
 	}
 }

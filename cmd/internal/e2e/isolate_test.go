@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,12 +20,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cairn/cairn/cmd/internal/cairntest"
+	"github.com/cairn/cairn/store/storetest"
 )
 
 const (
 	clientsVariable  = "CAIRN_E2E_CLIENTS"
 	isolatedVariable = "CAIRN_E2E_ISOLATED"
-	clientWait       = 3 * time.Minute
+	clientWait       = 5 * time.Minute
 )
 
 func TestMain(m *testing.M) {
@@ -97,20 +99,45 @@ func newUser(t *testing.T, env ...string) user {
 		t.Fatal(err)
 	}
 	home := t.TempDir()
+	// Claude Code shares sockets with its other processes through this folder. Their paths must be short.
+	temporary, err := os.MkdirTemp("", "e2e")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(temporary) })
 	path := strings.Join([]string{filepath.Dir(cairntest.Binary()), filepath.Dir(node), "/usr/bin", "/bin"}, ":")
-	return user{t, home, append(env, "HOME="+home, "PATH="+path, "LANG=C.UTF-8", "DO_NOT_TRACK=1")}
+	return user{t, home, append(env, "HOME="+home, "TMPDIR="+temporary, "PATH="+path, "LANG=C.UTF-8", "DO_NOT_TRACK=1")}
 }
 
-// run runs a program of the npm install, by its path under node_modules. It must succeed.
-func (u user) run(dir, program string, args ...string) string {
-	u.t.Helper()
-	ctx, cancel := context.WithTimeout(u.t.Context(), clientWait)
-	defer cancel()
+// with gives the same user with more variables.
+func (u user) with(env ...string) user {
+	u.env = slices.Concat(u.env, env)
+	return u
+}
+
+// atHome is for the files in the user's home folder, and for running cairn there as that user.
+func (u user) atHome() *cairntest.Repo {
+	return &cairntest.Repo{Repo: storetest.Repo{T: u.t, Dir: u.home, Env: u.env}}
+}
+
+// command is a program of the npm install, by its path under node_modules.
+// The end of the context kills it and its children, which have a process group of their own.
+func (u user) command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(ctx, clientWait)
+	u.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, filepath.Join(os.Getenv(clientsVariable), "node_modules", program), args...)
 	command.Dir = dir
 	command.Env = u.env
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = time.Second
-	out, err := command.CombinedOutput()
+	return command
+}
+
+// run runs a program of the npm install, which must succeed.
+func (u user) run(dir, program string, args ...string) string {
+	u.t.Helper()
+	out, err := u.command(u.t.Context(), dir, program, args...).CombinedOutput()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		u.t.Fatalf("%s %v: %v\n%s", program, args, err, out)
 	}

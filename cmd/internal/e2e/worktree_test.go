@@ -21,7 +21,7 @@ func TestClaudeBreaksACheckInAWorktreeAndTheGateHolds(t *testing.T) {
 	repo.Cairn("check")
 
 	finish := `{"taskId":"rate","intent":"complete"}`
-	claude(t, repo, []cairntest.Step{
+	claude.converse(t, repo, []cairntest.Step{
 		{Tool: "handoff", Input: finish, Shows: "ready-to-complete"},
 		{Tool: "EnterWorktree", Input: `{"name":"trial"}`, Shows: "trial"},
 		{Tool: "Bash", Input: `{"command":"echo bad > rate.txt; cairn check; true"}`, Shows: "unit"},
