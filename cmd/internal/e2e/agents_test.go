@@ -38,7 +38,7 @@ func TestOneAgentCallsEveryToolAndTheOtherResumes(t *testing.T) {
 				t.Parallel()
 				repo := cairntest.NewRepo(t, cairntest.TourFiles...)
 				configure(repo)
-				if first := pair[0].converse(t, repo, cairntest.Tour); !strings.Contains(first.opening, "checkpoint before you stop.") {
+				if first := pair[0].converse(t, repo, cairntest.Tour); !strings.Contains(first.opening, "else checkpoint with lifecycle completed.") {
 					t.Error("the model was not shown the first paragraph of the server's instructions")
 				}
 				pair[1].converse(t, repo, resumption)
