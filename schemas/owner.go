@@ -77,6 +77,8 @@ type ShownCite struct {
 	Excerpt string `json:"excerpt,omitempty"`
 	// Diff is what changed under a stale cite, if git has the text that was pinned.
 	Diff string `json:"diff,omitempty"`
+	// Compared says that git has that text. Diff is still empty if no line that may be shown differs.
+	Compared bool `json:"-"`
 }
 
 // Draft is what the owner typed for a place in the queue, and has not saved. Field names the input that held it.

@@ -19,6 +19,8 @@ type Revision struct {
 	// Unconfirmed marks a last revision whose writer was stopped: it may never have reached the file.
 	Unconfirmed bool     `json:"unconfirmed,omitempty"`
 	Changes     []string `json:"changes,omitempty"`
+	// Renewed holds a digest for each field or entry that the revision removed and set again. The two files alone would show a replacement.
+	Renewed []string `json:"-"`
 	// Edits are the changes with their texts, where those were asked for. An Unreadable revision has none.
 	Edits      []Edit `json:"-"`
 	Unreadable bool   `json:"-"`

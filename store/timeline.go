@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/internal/history"
+	"github.com/cairn/cairn/store/record"
 )
 
 type authorKey struct{}
@@ -17,6 +19,23 @@ func WithAuthor(ctx context.Context, author string) context.Context {
 func authorOf(ctx context.Context) string {
 	author, _ := ctx.Value(authorKey{}).(string)
 	return author
+}
+
+// SaveTaskAfterRemoval is SaveTask for a call that first took things out, which left between.
+// History notes what was then set again, so that its old text counts as removed and not as replaced.
+func (tx *Tx) SaveTaskAfterRemoval(task, between *schemas.Task) error {
+	if between == nil {
+		return tx.SaveTask(task)
+	}
+	before, readErr := tx.Raw(schemas.Ref{Kind: schemas.KindTask, ID: task.ID})
+	emptied, betweenErr := record.EncodeTask(between)
+	after, afterErr := record.EncodeTask(task)
+	if err := cmp.Or(readErr, betweenErr, afterErr); err != nil {
+		return err
+	}
+	tx.renewed = history.Renewed(before, emptied, after)
+	defer func() { tx.renewed = nil }()
+	return tx.SaveTask(task)
 }
 
 // Timeline lists at most limit of a record's latest revisions, oldest first, each with its Edits.

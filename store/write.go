@@ -23,6 +23,8 @@ type Tx struct {
 
 	// restoring is set while a person's restore writes, which knows what it replaces.
 	restoring bool
+	// renewed is for the revision of the save that is under way.
+	renewed []string
 	// Author is who history says made the saves. It starts as the one of WithAuthor.
 	Author string
 }
@@ -102,7 +104,7 @@ func (tx *Tx) save(ref schemas.Ref, encode func(previous []byte) ([]byte, error)
 		return err
 	}
 
-	revision := schemas.Revision{Ref: ref, At: time.Now(), Source: schemas.SourceCairn, By: tx.Author, Git: tx.Git(), Content: after}
+	revision := schemas.Revision{Ref: ref, At: time.Now(), Source: schemas.SourceCairn, By: tx.Author, Renewed: tx.renewed, Git: tx.Git(), Content: after}
 	if !tx.restoring && after != nil {
 		tx.keepLossReported(ref, before)
 	}

@@ -165,7 +165,7 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 
 	after.Revision = before.Revision + 1
 	after.UpdatedAt = tx.Now()
-	if err := tx.SaveTask(after); err != nil {
+	if err := tx.SaveTaskAfterRemoval(after, task.AfterRemoval(tx.Facts(), before, in.Remove)); err != nil {
 		return err
 	}
 	if len(skips) > 0 {

@@ -53,6 +53,16 @@ type removal struct {
 	err                          error
 }
 
+// AfterRemoval gives a copy of the task as Apply has it once the names are taken out, and before anything is set. With no name, it is nil.
+func AfterRemoval(r Reader, before *schemas.Task, names []string) *schemas.Task {
+	if len(names) == 0 {
+		return nil
+	}
+	e := &editor{Change: Change{Task: Clone(before)}, r: r, in: schemas.TaskFields{Remove: names}}
+	_ = e.remove() // Apply reports a name that is refused.
+	return e.Task
+}
+
 func (e *editor) remove() error {
 	if len(e.in.Remove) == 0 {
 		return nil

@@ -34,28 +34,50 @@ func Text(text string) (string, int) {
 	if slot.Load() == hash {
 		return text, 0
 	}
-	total := 0
-	for {
-		// A replacement gives its neighbours a new boundary, so look again after any.
-		redacted, count := replace(text, throughColours(text, find))
-		if redacted == text {
-			break
-		}
-		text = redacted
-		total += count
-	}
+	text, total := replaceAll(text, func(string) string { return Marker })
 	if total == 0 {
 		slot.Store(hash)
 	}
 	return text, total
 }
 
+// Lines redacts a whole file, so that any of its lines can be shown alone: what gives a secret away
+// is often on another line. A secret of several lines leaves a Marker on each, so the lines keep their numbers.
+func Lines(lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	text, _ := replaceAll(strings.Join(lines, "\n"), func(secret string) string {
+		masked := strings.Split(secret, "\n")
+		for i, part := range masked {
+			if part != "" {
+				masked[i] = Marker
+			}
+		}
+		return strings.Join(masked, "\n")
+	})
+	return strings.Split(text, "\n")
+}
+
+func replaceAll(text string, mask func(secret string) string) (string, int) {
+	total := 0
+	for {
+		// A replacement gives its neighbours a new boundary, so look again after any.
+		redacted, count := replace(text, throughColours(text, find), mask)
+		if redacted == text {
+			return text, total
+		}
+		text = redacted
+		total += count
+	}
+}
+
 func find(text string) []span {
 	return slices.Concat(privatePassages(text), privateKeys(text), labelled(text), byWord(text), tableColumns(text), tokens(text))
 }
 
-// replace puts one Marker for each group of overlapping spans.
-func replace(text string, spans []span) (string, int) {
+// replace puts one mask for each group of overlapping spans.
+func replace(text string, spans []span, mask func(secret string) string) (string, int) {
 	if len(spans) == 0 {
 		return text, 0
 	}
@@ -63,18 +85,23 @@ func replace(text string, spans []span) (string, int) {
 		spans[i] = overMarkers(text, secret)
 	}
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	done, count := 0, 0
+	var groups []span
 	for _, secret := range spans {
-		if secret.start >= done {
-			out.WriteString(text[done:secret.start])
-			out.WriteString(Marker)
-			count++
+		if last := len(groups) - 1; last >= 0 && secret.start < groups[last].end {
+			groups[last].end = max(groups[last].end, secret.end)
+		} else {
+			groups = append(groups, span{secret.start, max(secret.start, secret.end)})
 		}
-		done = max(done, secret.end)
+	}
+	var out strings.Builder
+	done := 0
+	for _, secret := range groups {
+		out.WriteString(text[done:secret.start])
+		out.WriteString(mask(text[secret.start:secret.end]))
+		done = secret.end
 	}
 	out.WriteString(text[done:])
-	return out.String(), count
+	return out.String(), len(groups)
 }
 
 // overMarkers widens a span that starts or ends inside a Marker, as one can where a look ahead ran out.

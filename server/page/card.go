@@ -7,6 +7,7 @@ import (
 	"github.com/cairn/cairn/policy/queue"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/tools/review"
 )
 
 // card is a record as it is put before the owner, with the words for the verbs that it offers.
@@ -42,6 +43,7 @@ func (r request) cardsOf(shown ...schemas.Waiting) []card {
 }
 
 func cardOf(w schemas.Waiting) card {
+	w = review.OnPage(w)
 	c := card{
 		Waiting: w, Anchor: anchor(string(w.Kind), w.ID, w.Decision), Place: placeOf(w.Queued), Item: itemOf(w.Queued, w.Digest), Drafts: map[string]string{},
 		Noun: nounOf(w), Caption: cmp.Or(w.Title, w.ID), State: cmp.Or(w.Why, w.Status), Approve: "Approve", Reject: "Reject",

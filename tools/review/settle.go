@@ -53,6 +53,9 @@ func SettleBatch(ctx context.Context, p *store.Project, choices []Choice, by, vi
 			if err != nil {
 				return err
 			}
+			if refusal := hiddenOnPage(b.Waiting); refusal != nil && choice.Approve && via == schemas.ViaPage {
+				return refusal
+			}
 			before, err := tx.Raw(b.Ref)
 			if err != nil {
 				return err

@@ -49,6 +49,7 @@ func (b *subject) shown(s *store.Snapshot) schemas.Waiting {
 			continue
 		}
 		change, known := s.Cites.Change(b.pinned[i])
+		shown.Compared = known
 		if known {
 			shown.Diff = change
 		} else if change != "" { // Any line may be the changed one, so the start is not enough.

@@ -3,7 +3,6 @@ package cite
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
@@ -22,7 +21,8 @@ func Earlier(c schemas.Cite, versions iter.Seq[[]byte]) []byte {
 }
 
 // Change gives the diff from a cite's text in an earlier version of its file to what stands in its place now.
-// With no earlier version, it is the present text with no line marked. Redact sees the texts before they are compared.
+// With no earlier version, it is the present text with no line marked. Both files are redacted as a whole,
+// and redact sees each line again before it is cut.
 func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte, redact func(string) string) string {
 	was := citeref.Parse(c.Ref)
 	now, found := j.follow(files, was, c)
@@ -34,7 +34,7 @@ func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte, redact func(
 	if err != nil {
 		present = newDocument(now.Path, nil)
 	}
-	after, numbers := present.passage(found.spans, redact)
+	after, numbers := passage(present.redacted(), found.spans)
 	var lines []linediff.Line
 	old := newDocument(was.Path, earlier)
 	switch cited := find(old, was, c, "").spans; {
@@ -43,25 +43,28 @@ func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte, redact func(
 			lines = append(lines, linediff.Line{Mark: linediff.Same, After: i, Text: text})
 		}
 	case len(after) > 0:
-		before, _ := old.passage(cited, redact)
+		before, _ := passage(old.redacted(), cited)
 		lines = linediff.Of(before, after)
 	default: // The name is gone, so what happened to its lines shows only in the whole file.
-		before, _ := old.passage([]span{old.whole()}, redact)
-		after, numbers = present.passage([]span{present.whole()}, redact)
+		before := old.redacted()
+		after, numbers = passage(present.redacted(), []span{present.whole()})
 		lines = slices.DeleteFunc(linediff.Of(before, after), func(line linediff.Line) bool {
 			return !slices.ContainsFunc(cited, func(s span) bool { return line.Before >= s.Start && line.Before <= s.End })
 		})
 	}
+	for i := range lines {
+		lines[i].Text = redact(lines[i].Text)
+	}
 	return linediff.Format(lines, func(line linediff.Line) int { return numbers[line.After] })
 }
 
-// passage gives the redacted lines of some spans, and the number of each.
-func (d *document) passage(spans []span, redact func(string) string) (lines []string, numbers []int) {
+// passage gives the lines of some spans of a file, and the number of each.
+func passage(file []string, spans []span) (lines []string, numbers []int) {
 	for _, s := range spans {
 		if s.End <= s.Start {
 			continue
 		}
-		for i, line := range strings.Split(redact(strings.Join(d.lines[s.Start:s.End], "\n")), "\n") {
+		for i, line := range file[s.Start:s.End] {
 			lines = append(lines, line)
 			numbers = append(numbers, s.Start+i+1)
 		}

@@ -115,7 +115,7 @@ func (j *Judge) Locate(files Files, c schemas.Cite) schemas.CiteState {
 }
 
 // Excerpt gives the start of the cited text as it is now, with line numbers, or "" if there is none.
-// Redact sees the text before it is cut.
+// The file is redacted as a whole, and redact sees each line again before it is cut.
 func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string) string {
 	now, found := j.follow(files, citeref.Parse(c.Ref), c)
 	if len(found.spans) == 0 {
@@ -133,8 +133,8 @@ func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string)
 		if shown == 0 {
 			continue
 		}
-		for i, line := range strings.Split(redact(strings.Join(d.lines[span.Start:span.Start+shown], "\n")), "\n") {
-			out = append(out, strings.TrimRight(fmt.Sprintf("%4d  %s", span.Start+i+1, plain.Cut(line, excerptColumns)), " "))
+		for i, line := range d.redacted()[span.Start : span.Start+shown] {
+			out = append(out, strings.TrimRight(fmt.Sprintf("%4d  %s", span.Start+i+1, plain.Cut(redact(line), excerptColumns)), " "))
 		}
 	}
 	if left > 0 {
@@ -154,7 +154,7 @@ func (j *Judge) Text(files Files, ref string) string {
 	if err != nil {
 		return ""
 	}
-	lines, _ := d.passage(j.findIn(files, r, c).spans, func(text string) string { return text })
+	lines, _ := passage(d.lines, j.findIn(files, r, c).spans)
 	return strings.Join(lines, "\n")
 }
 

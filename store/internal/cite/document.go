@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/redact"
 	"github.com/cairn/cairn/store/internal/cite/outline"
 )
 
@@ -26,6 +27,7 @@ type document struct {
 	outline   func() *outline.Outline
 	careful   func() *outline.Outline
 	positions func() map[string]bool
+	redacted  func() []string // the lines as they may be shown
 }
 
 func newDocument(path string, text []byte) *document {
@@ -41,6 +43,7 @@ func newDocument(path string, text []byte) *document {
 	d.outline = sync.OnceValue(func() *outline.Outline { return outline.Of(path, d.lines) })
 	d.careful = sync.OnceValue(func() *outline.Outline { return outline.Careful(path, d.lines) })
 	d.positions = sync.OnceValue(d.allPositions)
+	d.redacted = sync.OnceValue(func() []string { return redact.Lines(d.lines) })
 	return d
 }
 

@@ -35,6 +35,7 @@ func (s Store) Begin(before []byte, revision schemas.Revision) (*Pending, error)
 	outside := revision
 	outside.Source, outside.Content = schemas.SourceOutside, before
 	outside.By = ""
+	outside.Renewed = nil
 	err = errors.Join(log.add(outside), log.add(revision), log.flush())
 	if err == nil {
 		err = log.file.Sync()

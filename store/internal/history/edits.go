@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/loose"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/schemas/redact"
 	"github.com/cairn/cairn/store/secrets"
 )
 
@@ -20,6 +21,29 @@ var hidden = []string{"id", "digest", "sourceDigest", "anchor", "context", "at",
 // piece is a field of a record, or one entry of a list.
 type piece struct{ field, entry, text string }
 
+// key names a piece in a log without repeating its text.
+func (p piece) key() string { return schemas.ShortDigest(12, p.field, p.entry) }
+
+// Renewed gives the keys of the pieces that a task's file had before and after a write, and lacked in between.
+func Renewed(before, between, after []byte) (keys []string) {
+	keysOf := func(file []byte) map[string]bool {
+		fields, _ := loose.Parse(file) // A file that is absent has no piece.
+		has := map[string]bool{}
+		for _, p := range piecesOf(fields) {
+			has[p.key()] = true
+		}
+		return has
+	}
+	kept, has := keysOf(between), keysOf(after)
+	for key := range keysOf(text(before)) {
+		if !kept[key] && has[key] {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // AddEdits gives each of some consecutive revisions its texts before and after, and drops its content. The first is compared with nothing.
 func AddEdits(revisions []schemas.Revision) {
 	var before []piece
@@ -28,7 +52,15 @@ func AddEdits(revisions []schemas.Revision) {
 		fields, err := fieldsOf(*revision)
 		if revision.Deleted || err == nil {
 			after := piecesOf(fields)
-			revision.Edits = editsBetween(before, after)
+			var kept []piece
+			for _, p := range before {
+				if slices.Contains(revision.Renewed, p.key()) {
+					revision.Edits = append(revision.Edits, schemas.Edit{Field: p.field, Entry: p.entry, Before: p.text, Withdrawn: true})
+				} else {
+					kept = append(kept, p)
+				}
+			}
+			revision.Edits = append(revision.Edits, editsBetween(kept, after)...)
 			before = after
 		}
 		revision.Unreadable = !revision.Deleted && err != nil
@@ -56,6 +88,7 @@ func piecesOf(fields loose.Value) (pieces []piece) {
 func wording(value loose.Value) string {
 	var parts []string
 	for _, item := range value.Items {
+		item.Text = redactedIn(value, item)
 		switch {
 		case value.Kind == loose.List || item.Key == "text":
 			parts = append(parts, wording(item))
@@ -67,6 +100,18 @@ func wording(value loose.Value) string {
 		return strings.Join(parts, ", ")
 	}
 	return cmp.Or(strings.Join(parts, "\n"), value.Text)
+}
+
+// redactedIn redacts a member's text by what its object says of it, which the worded lines no longer do.
+func redactedIn(object, member loose.Value) (text string) {
+	if member.Key != "value" {
+		text, _ = redact.Named(member.Key, member.Text)
+		return text
+	}
+	question, _ := object.Member("question")
+	id, _ := object.Member("id")
+	text, _ = redact.Answer(question.Text+" "+id.Text, member.Text)
+	return text
 }
 
 func editsBetween(before, after []piece) (edits []schemas.Edit) {
@@ -98,10 +143,10 @@ func markWithdrawn(revisions []schemas.Revision, present []piece) {
 	}
 	gone := map[piece]bool{}
 	for _, revision := range slices.Backward(revisions) {
-		for i := range revision.Edits {
+		for i := range slices.Backward(revision.Edits) {
 			edit := &revision.Edits[i]
 			key := piece{field: edit.Field, entry: edit.Entry}
-			gone[key] = gone[key] || edit.After == "" && !stands[edit.Before]
+			gone[key] = gone[key] || edit.Withdrawn || edit.After == "" && !stands[edit.Before]
 			edit.Withdrawn = gone[key]
 			for _, text := range []*string{&edit.Field, &edit.Entry, &edit.Before, &edit.After} {
 				redacted, _ := secrets.Redact(*text)

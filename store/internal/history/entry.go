@@ -20,6 +20,7 @@ type entry struct {
 	At      time.Time        `json:"at"`
 	Outside bool             `json:"outside,omitempty"`
 	By      string           `json:"by,omitempty"`
+	Renewed []string         `json:"renewed,omitempty"`
 	Git     schemas.GitState `json:"git,omitzero"`
 	Prev    string           `json:"prev,omitempty"` // the checksum of the line before
 	Digest  string           `json:"digest,omitempty"`
@@ -34,7 +35,7 @@ type entry struct {
 func (e entry) next(base []byte, revision schemas.Revision) (entry, []byte, error) {
 	made := entry{
 		Number: e.Number + 1, At: revision.At.UTC(), Outside: revision.Source == schemas.SourceOutside,
-		By: revision.By, Git: revision.Git, Prev: e.sum, Digest: digestOf(revision.Content),
+		By: revision.By, Renewed: revision.Renewed, Git: revision.Git, Prev: e.sum, Digest: digestOf(revision.Content),
 	}
 	switch {
 	case !utf8.Valid(revision.Content):
@@ -86,5 +87,5 @@ func (e entry) revision(ref schemas.Ref) schemas.Revision {
 	if e.Outside {
 		source = schemas.SourceOutside
 	}
-	return schemas.Revision{Ref: ref, Number: e.Number, At: e.At, Source: source, By: e.By, Git: e.Git, Digest: e.Digest, Deleted: e.Digest == ""}
+	return schemas.Revision{Ref: ref, Number: e.Number, At: e.At, Source: source, By: e.By, Renewed: e.Renewed, Git: e.Git, Digest: e.Digest, Deleted: e.Digest == ""}
 }
