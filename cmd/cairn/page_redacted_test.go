@@ -31,3 +31,10 @@ func TestPageApprovesNoRuleThatItCannotShowWhole(t *testing.T) {
 		})
 	}
 }
+
+func TestPageSaysThatAnEditDroppedWhatItHid(t *testing.T) {
+	t.Parallel()
+	repo := cairntest.NewRepo(t, ".cairn/knowledge/n.md", "Ask <private>Ada</private> first.\n")
+	v := visitor{t, repo.UI()}
+	holds(t, v.posts(http.StatusOK, "/edit", url.Values{"item": v.items("/"), "text": {"Ask [REDACTED] last."}}), "Redacted 1 secret")
+}

@@ -67,6 +67,9 @@ func Reword(ctx context.Context, p *store.Project, in Rewording) (out Reworded, 
 		}
 		attempt = cmp.Or(attempt, b.Attempt)
 		out.Changed = text != b.Text || attempt != b.Attempt
+		if strings.Contains(in.Text+in.Attempt, secrets.Marker) { // The editor showed markers, and they now take the place of what they hid.
+			out.Redacted += secrets.Count(b.Text) + secrets.Count(b.Attempt)
+		}
 		if out.Changed {
 			b, err = saveWording(tx, b, text, attempt)
 		}

@@ -74,6 +74,7 @@ func piecesOf(fields loose.Value) (pieces []piece) {
 		switch {
 		case slices.Contains(bookkeeping, field.Key) || slices.Contains(hidden, field.Key):
 		case field.Kind != loose.List:
+			field.Text = redactedIn(fields, field)
 			pieces = append(pieces, piece{field: field.Key, text: wording(field)})
 		default:
 			for _, entry := range field.Items {
