@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func (r Repo) Changed(base string) ([]string, error) {
 	case !IsCommitID(base):
 		return nil, fmt.Errorf("%q is not a commit id", base)
 	}
-	var tracked, untracked []string
+	var tracked, untracked, hidden []string
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		tracked, err = r.Fields(compare...)
@@ -34,11 +35,20 @@ func (r Repo) Changed(base string) ([]string, error) {
 		untracked, err = r.Fields("ls-files", "-z", "--others", "--exclude-standard", "--", notRecords)
 		return err
 	})
+	group.Go(func() (err error) {
+		hidden, err = r.hiddenEdits()
+		return err
+	})
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	tracked = append(tracked, hidden...)
 	for _, path := range untracked {
-		tracked = append(tracked, strings.TrimSuffix(path, "/")) // A nested repository is listed as a folder.
+		path, nested := strings.CutSuffix(path, "/") // A nested repository is listed as a folder.
+		isThere := func(sibling Repo) bool { return sibling.Top == filepath.Join(r.Work, path) }
+		if !nested || !slices.ContainsFunc(r.Siblings(), isThere) {
+			tracked = append(tracked, path)
+		}
 	}
 	slices.Sort(tracked)
 	return slices.Compact(tracked), nil
