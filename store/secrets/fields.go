@@ -61,6 +61,10 @@ func (w walker) decision(value reflect.Value) int {
 	decision, _ := reflect.TypeAssert[*schemas.DecisionInput](value.Addr())
 	text, count := redact.Answer(decision.Question+" "+decision.ID, decision.Value)
 	if count > 0 && w.write {
+		// The user's words often repeat the secret, in a sentence that would not give it away.
+		if text == Marker {
+			decision.Source = strings.ReplaceAll(decision.Source, strings.TrimSpace(decision.Value), Marker)
+		}
 		decision.Value = text
 	}
 	return count

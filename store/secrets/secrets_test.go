@@ -63,3 +63,11 @@ func TestAValueIsJudgedByItsDecision(t *testing.T) {
 		}
 	}
 }
+
+func TestADecisionsSourceDoesNotRepeatItsSecret(t *testing.T) {
+	decision := schemas.DecisionInput{ID: "smtp-password", Value: "swordfish77", Source: "go with swordfish77 for now"}
+	RedactFields(&decision)
+	if want := "go with " + Marker + " for now"; decision.Source != want {
+		t.Errorf("got %q", decision.Source)
+	}
+}
