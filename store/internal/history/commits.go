@@ -28,6 +28,7 @@ type commits struct {
 	// committedHere is when a commit made in this worktree last changed each file, by its name. It is known from reflogStart on.
 	committedHere map[string]int64
 	reflogStart   int64
+	visited       []string // where HEAD has lately been
 	err           error
 }
 
@@ -84,7 +85,12 @@ func (c *commits) hold(revision schemas.Revision, known []string) bool {
 		return false
 	}
 	// A commit that only arrived here, as by a pull over an ignored file, cannot hold what was written here.
-	return c.committedHere[path.Base(revision.Ref.Kind.Path(revision.Ref.ID))] >= revision.At.Unix() || c.reflogStart > revision.At.Unix()
+	return c.committedHere[path.Base(revision.Ref.Kind.Path(revision.Ref.ID))] >= revision.At.Unix() || !c.reflogReaches(revision)
+}
+
+// reflogReaches reports whether the reflog goes back to a revision. Its times are whole seconds, so they alone cannot tell.
+func (c *commits) reflogReaches(revision schemas.Revision) bool {
+	return c.reflogStart <= revision.At.Unix() && (revision.Git.Commit == "" || slices.Contains(c.visited, revision.Git.Commit))
 }
 
 func (c *commits) blobAt(revision string, ref schemas.Ref) string {
@@ -116,9 +122,9 @@ func (c *commits) introduced(blob string) introduction {
 	}
 	c.blobs = map[string]introduction{}
 	c.committedHere = map[string]int64{}
-	visited, madeHere := c.readReflog()
+	madeHere := c.readReflog()
 	args := append([]string{"log", "--format=%H %ct", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-color", "--full-history", "-m",
-		"--ignore-missing", "--branches", "--remotes", "--tags", "HEAD"}, visited...)
+		"--ignore-missing", "--branches", "--remotes", "--tags", "HEAD"}, c.visited...)
 	if git.IsCommitID(c.after) {
 		args = append(args, "^"+c.after)
 	}
@@ -152,9 +158,9 @@ func fileName(line string) string {
 	return path.Base(file)
 }
 
-// readReflog gives where HEAD has lately been, and which of those commits were made in this worktree.
-func (c *commits) readReflog() (visited []string, madeHere map[string]bool) {
-	madeHere = map[string]bool{}
+// readReflog notes where HEAD has lately been, and gives those commits that were made in this worktree.
+func (c *commits) readReflog() map[string]bool {
+	madeHere := map[string]bool{}
 	c.reflogStart = math.MaxInt64
 	reflog, _ := c.repo.Run("log", "--walk-reflogs", "--max-count=300", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--") // It fails before the first commit.
 	for line := range strings.Lines(string(reflog)) {
@@ -162,12 +168,12 @@ func (c *commits) readReflog() (visited []string, madeHere map[string]bool) {
 		if len(fields) < 2 {
 			continue
 		}
-		visited = append(visited, fields[0])
+		c.visited = append(c.visited, fields[0])
 		c.reflogStart, _ = strconv.ParseInt(strings.Trim(fields[1], "HEAD@{}"), 10, 64)
 		// Some editors commit with no word in the reflog, so only what is known to bring commits in counts as an arrival.
 		if len(fields) == 2 || !slices.Contains([]string{"pull", "merge", "checkout", "reset", "clone"}, strings.TrimSuffix(fields[2], ":")) && !strings.Contains(line, " (start): ") && !strings.Contains(line, " (finish): ") {
 			madeHere[fields[0]] = true
 		}
 	}
-	return visited, madeHere
+	return madeHere
 }
