@@ -10,7 +10,6 @@ import (
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/cite"
 	"github.com/cairn/cairn/store/internal/git"
-	"github.com/cairn/cairn/store/secrets"
 )
 
 const (
@@ -34,10 +33,7 @@ func (v *Cites) Change(c schemas.Cite) (diff string, known bool) {
 		earlier = cite.Earlier(c, v.versions(c))
 		v.p.earlier.Put(key, earlier, len(earlier)+1024, earlierBudget)
 	}
-	return v.p.cites.judge.Change(citedFiles{v.s.Files}, c, earlier, func(text string) string {
-		redacted, _ := secrets.Redact(text)
-		return redacted
-	}), earlier != nil
+	return v.p.cites.judge.Change(citedFiles{v.s.Files}, c, earlier), earlier != nil
 }
 
 // StaleAtHead reports whether a commit since the pin has taken the cited text out of its file.

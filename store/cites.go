@@ -9,7 +9,6 @@ import (
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/cite"
 	"github.com/cairn/cairn/store/internal/index"
-	"github.com/cairn/cairn/store/secrets"
 )
 
 // Cites pins references to project text, and finds that text again.
@@ -60,10 +59,7 @@ func (v *Cites) Locate(c schemas.Cite) schemas.CiteState {
 
 // Excerpt gives the start of the cited text as it is now, numbered and with secrets redacted, or "" if it is gone.
 func (v *Cites) Excerpt(c schemas.Cite) string {
-	return v.p.cites.judge.Excerpt(citedFiles{v.s.Files}, c, func(text string) string {
-		redacted, _ := secrets.Redact(text)
-		return redacted
-	})
+	return v.p.cites.judge.Excerpt(citedFiles{v.s.Files}, c)
 }
 
 // Text gives the whole text that a reference names now, or "".

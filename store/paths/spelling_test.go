@@ -10,7 +10,7 @@ import (
 func TestEverySpellingLeadsToTheListedName(t *testing.T) {
 	entries := []string{".env", "Billing", "cafe\u0301.md", "link-to-env"}
 	for given, want := range map[string]string{
-		"Billing": "Billing", "bILLING": "Billing", "Billing. ": "Billing", ".ENV.": ".env", "CAF\u00c9.md": "cafe\u0301.md",
+		"Billing": "Billing", "bILLING": "Billing", "Billing .": "Billing", ".ENV.": ".env", "CAF\u00c9.md": "cafe\u0301.md",
 		"ENV~1": ".env", ".env::$DATA": ".env", "LINK-to-env": "link-to-env",
 	} {
 		sameFile := func(entry string) bool { return slices.Contains([]string{".env", "link-to-env"}, entry) }

@@ -21,9 +21,8 @@ func Earlier(c schemas.Cite, versions iter.Seq[[]byte]) []byte {
 }
 
 // Change gives the diff from a cite's text in an earlier version of its file to what stands in its place now.
-// With no earlier version, it is the present text with no line marked. Both files are redacted as a whole,
-// and redact sees each line again before it is cut.
-func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte, redact func(string) string) string {
+// With no earlier version, it is the present text with no line marked. Both files are redacted as a whole.
+func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte) string {
 	was := citeref.Parse(c.Ref)
 	now, found := j.follow(files, was, c)
 	state := files.File(now.Path)
@@ -51,9 +50,6 @@ func (j *Judge) Change(files Files, c schemas.Cite, earlier []byte, redact func(
 		lines = slices.DeleteFunc(linediff.Of(before, after), func(line linediff.Line) bool {
 			return !slices.ContainsFunc(cited, func(s span) bool { return line.Before >= s.Start && line.Before <= s.End })
 		})
-	}
-	for i := range lines {
-		lines[i].Text = redact(lines[i].Text)
 	}
 	return linediff.Format(lines, func(line linediff.Line) int { return numbers[line.After] })
 }

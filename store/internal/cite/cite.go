@@ -46,7 +46,7 @@ type finding struct {
 
 const (
 	maxRenames     = 16
-	documentBudget = 4 << 20 // bytes
+	documentBudget = 2 << 20 // bytes of text; with its outline, a document takes several times that
 	findingBudget  = 1 << 15 // entries
 	excerptLines   = 60
 	excerptColumns = 240
@@ -115,8 +115,8 @@ func (j *Judge) Locate(files Files, c schemas.Cite) schemas.CiteState {
 }
 
 // Excerpt gives the start of the cited text as it is now, with line numbers, or "" if there is none.
-// The file is redacted as a whole, and redact sees each line again before it is cut.
-func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string) string {
+// The file is redacted as a whole.
+func (j *Judge) Excerpt(files Files, c schemas.Cite) string {
 	now, found := j.follow(files, citeref.Parse(c.Ref), c)
 	if len(found.spans) == 0 {
 		return ""
@@ -134,7 +134,7 @@ func (j *Judge) Excerpt(files Files, c schemas.Cite, redact func(string) string)
 			continue
 		}
 		for i, line := range d.redacted()[span.Start : span.Start+shown] {
-			out = append(out, strings.TrimRight(fmt.Sprintf("%4d  %s", span.Start+i+1, plain.Cut(redact(line), excerptColumns)), " "))
+			out = append(out, strings.TrimRight(fmt.Sprintf("%4d  %s", span.Start+i+1, plain.Cut(line, excerptColumns)), " "))
 		}
 	}
 	if left > 0 {
