@@ -16,7 +16,7 @@ func init() {
 		name:  "brief",
 		title: "Resume work, and see what applies to some files",
 		description: "Call first, after compaction, and before touching new files. Resumes the active task (next action, pending work, what changed since) " +
-			"and gives the rules, notes and dead ends for the paths. Small work needs only this.",
+			"and gives the rules, notes and dead ends for the paths.",
 		readOnly: true, idempotent: true, positional: "paths",
 		handle: Brief, render: BriefText,
 		exit: func(out schemas.BriefResult) int {

@@ -30,11 +30,12 @@ func TestWithoutHooksANoteGoesToItsSessionsTask(t *testing.T) {
 func TestATrailDoesNotClaimWhatAMergeBroughtIn(t *testing.T) {
 	t.Parallel()
 	repo := cairntest.NewRepo(t, "a.txt", "a\n", "b.txt", "b\n")
-	home := strings.TrimSpace(repo.Git("branch", "--show-current"))
-	repo.Git("checkout", "-q", "-b", "theirs")
-	repo.Write("a.txt", "theirs\n")
-	repo.Commit("Change a")
-	repo.Git("checkout", "-q", home)
+	theirs := repo.Repo
+	theirs.Dir = t.TempDir()
+	repo.Git("clone", "-q", ".", theirs.Dir)
+	theirs.Write("a.txt", "theirs\n")
+	theirs.Git("commit", "-qam", "Change a", "--author", "colleague <colleague@example.com>")
+	repo.Git("fetch", "-q", theirs.Dir, "HEAD:theirs")
 
 	conversation := chat{repo: repo, session: "a"}
 	conversation.prompt("Change both files")

@@ -167,7 +167,7 @@ func (j *Judge) judge(s *Assessment) (state, detail string) {
 	case err != nil:
 		s.Latest, s.unknown = nil, true
 		return Unavailable, err.Error()
-	case s.Changes.Any():
+	case s.Any():
 		outcome := s.Latest.Outcome
 		s.Latest, s.unknown = nil, true
 		return Stale, fmt.Sprintf("%s, which the task writes and git ignores, may have changed since it last ran (%s)", ChangedFiles(s.Changes), outcome)

@@ -134,7 +134,7 @@ func languageSuffix(word, rest string) int {
 	if (word == "C" || word == "c" || word == "g") && strings.HasPrefix(rest, "++") {
 		return len("++")
 	}
-	if !strings.HasPrefix(rest, "#") || !strings.Contains("CcFf", word) {
+	if !strings.HasPrefix(rest, "#") || !strings.ContainsAny(word, "CcFf") {
 		return 0
 	}
 	if following, _ := next(rest, 1); following == lower || following == upper { // It is a cite, such as main.c#run.
