@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,14 +14,14 @@ type output struct {
 	text  string
 	words []uint64 // in order
 	set   terms.Set
-	// names are quoted words and error codes. Two errors with one wording but other names are not the same error.
+	// names are quoted words, libraries and error codes. Two errors with one wording but other names are not the same error.
 	names terms.Set
 }
 
 // outputEnds is how much is read of each end of a long output. The first error and the summary are there.
 const outputEnds = 32 << 10
 
-type outputPatterns struct{ escape, code, volatile, quoted *regexp.Regexp }
+type outputPatterns struct{ escape, code, volatile, quoted, library *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() outputPatterns {
 	return outputPatterns{
@@ -29,7 +30,8 @@ var patterns = sync.OnceValue(func() outputPatterns {
 		// Paths and URLs, a file with a line, all that starts with a digit, hashes, and the words of a date.
 		volatile: regexp.MustCompile(`[\w.~@:+%=?&#-]*[/\\][\w.~@:+%=?&#/\\-]*|[\w.-]+\.[A-Za-z]\w{0,5}(?:[:(]\d+|", line)|\blocalhost\b|\b\d[\w.:-]*|\b[a-fA-F]+\d[\da-fA-F]*\b[\da-fA-F-]*` +
 			`|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|UTC|GMT)\b`),
-		quoted: regexp.MustCompile("\\B['\"`‘]([\\pL_@$][\\w@$.-]*)['\"`’]"),
+		quoted:  regexp.MustCompile("\\B['\"`‘]([\\pL_@$][\\w@$.-]*)['\"`’]"),
+		library: regexp.MustCompile(`\b([\w+-]+)\.(?:so|dylib|dll)\b`),
 	}
 })
 
@@ -50,7 +52,7 @@ func readOutput(text string) output {
 		}
 	}
 	text = p.volatile.ReplaceAllString(text, " ")
-	for _, match := range p.quoted.FindAllStringSubmatch(text, -1) {
+	for _, match := range slices.Concat(p.quoted.FindAllStringSubmatch(text, -1), p.library.FindAllStringSubmatch(text, -1)) {
 		quoted = append(quoted, match[1])
 	}
 

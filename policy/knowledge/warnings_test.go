@@ -14,9 +14,11 @@ func TestErrorsMatchWhateverDiffersBetweenRuns(t *testing.T) {
 		{"src/a.ts(3,4): error TS2345: Argument is not assignable", "lib/b.ts(90,1): error TS2345: Argument is not assignable", true},
 		{"migrate: ERROR: deadlock detected while locking tuple in relation accounts; retry later", "deadlock detected while locking tuple", true},
 		{"数据库迁移失败 at 10:01", "12:30 错误：数据库迁移失败", true},
+		{"libpq.so.5: cannot open shared object file", "ImportError: libpq.so.5: cannot open shared object file: No such file or directory", true},
 		{"ECONNRESET", "Error: read ECONNRESET", true},
 		{"HTTP 429", "request failed: HTTP 429", true},
 
+		{"libpq.so.5: cannot open shared object file: No such file or directory", "libGL.so.1: cannot open shared object file: No such file or directory", false},
 		{"Cannot find module 'lodash'", "Cannot find module 'express'", false},
 		{"TypeError: Cannot read properties of undefined (reading 'map')", "TypeError: Cannot read properties of undefined (reading 'id')", false},
 		{"request failed with status 403", "request failed with status 500", false},
