@@ -25,6 +25,10 @@ const (
 
 var errLost = errors.New("events were lost")
 
+// descriptors keeps a queue from opening while another closes. fsnotify closes its descriptor before its
+// reader has stopped, and that reader would remove a watch from a new queue that got the same number.
+var descriptors sync.Mutex
+
 // feed is one event queue over .cairn and its record folders, as they stood when it was opened.
 // It is never mended: once anything is in doubt it is replaced.
 type feed struct {
@@ -60,7 +64,9 @@ func openFeed(root string, wake chan<- struct{}) (*feed, error) {
 	if err != nil {
 		return nil, err
 	}
+	descriptors.Lock()
 	queue, err := fsnotify.NewWatcher()
+	descriptors.Unlock()
 	if err != nil {
 		return nil, errors.Join(err, cookie.Close())
 	}
@@ -213,7 +219,11 @@ func (f *feed) note(event fsnotify.Event) {
 
 // close does not wait: the kernel takes milliseconds to release a queue.
 func (f *feed) close() {
-	go func() { _ = errors.Join(f.queue.Close(), f.cookie.Close()) }()
+	go func() {
+		descriptors.Lock()
+		defer descriptors.Unlock()
+		_ = errors.Join(f.queue.Close(), f.cookie.Close())
+	}()
 }
 
 func signal(to chan<- struct{}) {

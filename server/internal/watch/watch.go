@@ -69,7 +69,10 @@ func (w *Watcher) ensure() bool {
 	if w.feed != nil && w.feed.intact() {
 		return true
 	}
-	w.drop()
+	if w.feed != nil {
+		defer w.feed.close() // Last, so that the new queue need not wait for it.
+		w.feed = nil
+	}
 	if w.off || time.Since(w.failedAt) < retryAfter {
 		return false
 	}
