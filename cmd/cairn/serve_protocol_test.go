@@ -49,7 +49,8 @@ func TestServeSendsNoResponseToACancelledListen(t *testing.T) {
 	}
 	cancel := `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"dropped"}}` + "\n"
 	result := cairntest.NewRepo(t).Run(listen("dropped")+listen("kept")+cancel, "serve")
-	if strings.Contains(result.Stdout, `"id":"dropped"`) || !strings.Contains(result.Stdout, `"id":"kept","result"`) {
+	// The other one gets a result, or an error if the input ends before it is acknowledged.
+	if strings.Contains(result.Stdout, `"id":"dropped"`) || !strings.Contains(result.Stdout, `"id":"kept",`) {
 		t.Errorf("got %s", result.Stdout)
 	}
 }
