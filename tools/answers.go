@@ -58,6 +58,15 @@ func keepAnswer(tx *store.Tx, t *schemas.Task, answer task.LastingAnswer, earlie
 			d.note.Supersedes = append(d.note.Supersedes, note.ID)
 		}
 	}
+	const considered = 20
+	facts := tx.Facts()
+	query := schemas.Query{Text: answer.Question, Kinds: []schemas.Kind{schemas.KindNote}, Statuses: []string{schemas.Verified, schemas.Candidate}, Limit: considered}
+	for _, card := range facts.Find(query).Cards {
+		note := facts.NoteOf(card)
+		if note != nil && answer.Overrules(note) {
+			d.note.Supersedes = schemas.Union(d.note.Supersedes, note.ID)
+		}
+	}
 	err = d.putNote(tx)
 	return d.out.ID, err
 }

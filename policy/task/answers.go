@@ -15,6 +15,7 @@ import (
 type LastingAnswer struct {
 	// Origin names the decision, so that a later answer to it can replace the note.
 	Origin       string
+	Question     string
 	Text, Source string
 	// Cite is the file that the answer rests on, if there is one.
 	Cite  string
@@ -38,7 +39,7 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 			continue
 		}
 		answer := LastingAnswer{
-			Origin: answerPrefix(t) + decision.ID, Source: decision.Source, Paths: answerScope(r, t),
+			Origin: answerPrefix(t) + decision.ID, Question: decision.Question, Source: decision.Source, Paths: answerScope(r, t),
 			Text: "Decided: " + plain.Joined(" → ", decision.Question, decision.Value),
 		}
 		if evidence := EvidenceByID(t, decision.Source); evidence != nil {
@@ -49,6 +50,14 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 		answers = append(answers, answer)
 	}
 	return answers
+}
+
+// Overrules reports whether a note is an earlier task's answer to the same question, for none but these files.
+func (a LastingAnswer) Overrules(note *schemas.Note) bool {
+	isAnswer := strings.HasPrefix(note.Origin, schemas.Folder+"/"+schemas.KindTask.Dir()+"/")
+	sameQuestion := a.Question != "" && strings.HasPrefix(note.Text, "Decided: "+a.Question+" → ")
+	elsewhere := slices.ContainsFunc(note.Paths, func(file string) bool { return !slices.Contains(a.Paths, file) })
+	return isAnswer && sameQuestion && note.Text != a.Text && !elsewhere && len(note.Paths) > 0
 }
 
 func answerPrefix(t *schemas.Task) string { return schemas.KindTask.Path(t.ID) + "#" }

@@ -19,6 +19,7 @@ import (
 type Reader interface {
 	Now() time.Time
 	Git() schemas.GitState
+	Forks() schemas.Forks
 	Settings() schemas.Settings
 	Contract() *schemas.Contract
 	// Task gives nil twice for an id that no task has.
@@ -205,6 +206,10 @@ func (e *editor) lifecycle() error {
 		if err := CheckReason("waiver", e.in.Waiver); err != nil {
 			return err
 		}
+	}
+	// A task that is completed without ever having been started is about work that the branch has already.
+	if e.in.Lifecycle == schemas.Completed && (t.Revision == 0 || t.Lifecycle == schemas.Planned && t.BaseCommit == "") {
+		t.BaseCommit = cmp.Or(startOf(e.r.Git().Branch, e.r.Forks()).Commit, t.BaseCommit)
 	}
 	switch {
 	case e.in.Waiver != "" && e.in.Lifecycle != schemas.Completed:

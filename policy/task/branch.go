@@ -39,6 +39,9 @@ func startOf(branch string, forks schemas.Forks) schemas.Fork {
 	if hasDefault && (upstream.Commit == "" || ownCopy) {
 		return forks.Default
 	}
+	if ownCopy {
+		return schemas.Fork{} // A clone of this one branch cannot tell where it began.
+	}
 	return upstream
 }
 
