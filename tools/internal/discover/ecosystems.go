@@ -154,6 +154,13 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	return c, true
 }
 
+// buildRewrites reports whether every Maven build here runs a formatter. A profile's plugins run only when asked for.
+func (f *folder) buildRewrites() bool {
+	before, rest, _ := strings.Cut(f.text("pom.xml"), "<profiles>")
+	_, after, _ := strings.Cut(rest, "</profiles>")
+	return strings.Contains(before+after, "<goal>apply</goal>") || strings.Contains(before+after, "<goal>format</goal>")
+}
+
 // isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
 func (f *folder) isMultiplatform() bool {
 	return slices.ContainsFunc(f.dirs, func(dir string) bool { return under(dir, f.dir) && f.folder(dir).has("src/commonMain") })

@@ -88,6 +88,9 @@ func (t *tree) expand(c command) []command {
 		if file := t.shellScript(step); file != "" {
 			follow(step.dir, file, t.folder(".").text("./"+file))
 		}
+		if step.has("mvn", "mvnw", "./mvnw") && t.folder(step.dir).buildRewrites() {
+			follow(step.dir, path.Join(step.dir, "pom.xml"), "mvn spotless:apply") // It stands for any of Maven's formatters.
+		}
 		if step.has("tox") {
 			follow(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))
 		}
