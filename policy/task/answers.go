@@ -25,6 +25,12 @@ type LastingAnswer struct {
 // sourceChars keeps a pasted message from crowding out the answer that it gave.
 const sourceChars = 1000
 
+// An answer's note reads "Decided: QUESTION → VALUE", which is also how a later answer finds it.
+const (
+	answerLead  = "Decided: "
+	answerArrow = " → "
+)
+
 // LastingAnswers gives what the user decided in a task. An agent's own choices end with it.
 func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 	var answers []LastingAnswer
@@ -34,13 +40,13 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 		if decision.Status != schemas.DecisionConfirmed || decision.ID == "transfer" {
 			continue
 		}
-		// With its secret gone the answer says nothing, and its source may repeat the secret.
+		// With its secret gone the answer says nothing.
 		if strings.Contains(decision.Value, redact.Marker) {
 			continue
 		}
 		answer := LastingAnswer{
 			Origin: answerPrefix(t) + decision.ID, Question: decision.Question, Source: decision.Source, Paths: answerScope(r, t),
-			Text: "Decided: " + plain.Joined(" → ", decision.Question, decision.Value),
+			Text: answerLead + plain.Joined(answerArrow, decision.Question, decision.Value),
 		}
 		if evidence := EvidenceByID(t, decision.Source); evidence != nil {
 			answer.Cite = evidence.Path
@@ -55,7 +61,7 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 // Overrules reports whether a note is an earlier task's answer to the same question, for none but these files.
 func (a LastingAnswer) Overrules(note *schemas.Note) bool {
 	isAnswer := strings.HasPrefix(note.Origin, schemas.Folder+"/"+schemas.KindTask.Dir()+"/")
-	sameQuestion := a.Question != "" && strings.HasPrefix(note.Text, "Decided: "+a.Question+" → ")
+	sameQuestion := a.Question != "" && strings.HasPrefix(note.Text, answerLead+a.Question+answerArrow)
 	elsewhere := slices.ContainsFunc(note.Paths, func(file string) bool { return !slices.Contains(a.Paths, file) })
 	return isAnswer && sameQuestion && note.Text != a.Text && !elsewhere && len(note.Paths) > 0
 }

@@ -43,13 +43,14 @@ func Changes(r ChangeReader, t *schemas.Task, since string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, incoming := committedFiles(r.CommitsFrom(since), t)
+	commits := r.CommitsFrom(since)
+	own, incoming := committedFiles(commits, t)
 	if len(incoming) > 0 {
 		uncommitted, err := r.ChangedSince(r.Git().Commit)
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range slices.Concat(uncommitted, sideWork(r.CommitsFrom(since))) {
+		for _, file := range slices.Concat(uncommitted, sideWork(commits)) {
 			own[file] = true
 		}
 		changed = slices.DeleteFunc(changed, func(file string) bool { return incoming[file] })
