@@ -51,7 +51,8 @@ func restoreText(result schemas.RestoreResult, byName bool) string {
 	verb := map[string]string{schemas.RestoreListed: "Lost", schemas.RestoreDismissed: "Dismissed", schemas.RestoreRestored: "Restored"}[result.Action]
 	for _, work := range result.Records {
 		line := fmt.Sprintf("%s %s, revision %d", verb, plain.Line(work.Ref.Name()), work.Revision)
-		if work.How != "" {
+		// A reason such as "the file is gone" has stopped being true once the work is back.
+		if work.How != "" && result.Action != schemas.RestoreRestored {
 			line += " (" + plain.Line(work.Reason()) + ")"
 		}
 		lines = append(lines, line)
