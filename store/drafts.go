@@ -11,26 +11,42 @@ import (
 const (
 	draftsFile     = "drafts.json"
 	maxDraftsBytes = 64 << 20
+	localPrefix    = schemas.Folder + "/local/"
 )
 
 // Drafts gives what the owner typed in this worktree and has not saved, oldest first.
 func (s *Snapshot) Drafts() []schemas.Draft {
-	var drafts []schemas.Draft
-	data, err := disk.Load(s.p.derivedFile(draftsFile), maxDraftsBytes)
-	if err != nil || json.Unmarshal(data, &drafts) != nil {
+	drafts, _ := disk.LoadList[schemas.Draft](s.p.derivedFile(draftsFile), maxDraftsBytes)
+	return drafts
+}
+
+// DamagedDrafts lists the files that may hold typed text which Drafts cannot give, as project paths.
+func (s *Snapshot) DamagedDrafts() (files []string) {
+	path := s.p.derivedFile(draftsFile)
+	if path == "" {
 		return nil
 	}
-	return drafts
+	if _, damaged := disk.LoadList[schemas.Draft](path, maxDraftsBytes); damaged {
+		files = append(files, localPrefix+draftsFile)
+	}
+	for _, name := range disk.KeptDamaged(path) {
+		files = append(files, localPrefix+name)
+	}
+	return files
 }
 
 // SaveDrafts replaces the drafts. Only their owner can read the file, and git ignores it.
 func (tx *Tx) SaveDrafts(drafts []schemas.Draft) error {
+	path := filepath.Join(tx.p.Local(), draftsFile)
 	data, err := json.Marshal(drafts)
 	if err == nil {
-		err = disk.Replace(filepath.Join(tx.p.Local(), draftsFile), data, 0o600, tx.p.Local())
+		err = disk.KeepDamaged[schemas.Draft](path, maxDraftsBytes)
+	}
+	if err == nil {
+		err = disk.Replace(path, data, 0o600, tx.p.Local())
 	}
 	if err != nil {
-		return writeFailed(schemas.Folder+"/local/"+draftsFile, err)
+		return writeFailed(localPrefix+draftsFile, err)
 	}
 	return nil
 }

@@ -22,12 +22,17 @@ type draftRow struct {
 	Gone  bool
 }
 
+type draftsView struct {
+	Rows    []draftRow
+	Damaged []string
+}
+
 // drafts lists all that was typed and not saved, since its card may be on another page, or gone.
 func drafts(r request) (any, error) {
-	var rows []draftRow
+	v := draftsView{Damaged: r.DamagedDrafts()}
 	for _, draft := range slices.Backward(r.Drafts()) {
 		raw, _ := r.Raw(draft.Ref)
-		rows = append(rows, draftRow{draft, placeOf(draft.Queued), raw == nil})
+		v.Rows = append(v.Rows, draftRow{draft, placeOf(draft.Queued), raw == nil})
 	}
-	return rows, nil
+	return v, nil
 }

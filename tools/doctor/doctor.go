@@ -38,6 +38,9 @@ func Examine(ctx context.Context, project *store.Project) schemas.Diagnosis {
 	for _, path := range project.Leftovers() {
 		e.warn(path, "leftover", "it is the temporary file of a write that was stopped", runFix)
 	}
+	for _, path := range e.s.DamagedDrafts() {
+		e.warn(path, "drafts-damaged", "it is damaged, and may hold text that you typed on the page and did not save", "open it, copy out what you need, and delete it")
+	}
 	if remote := e.s.Team.Remote(); remote != nil {
 		if err := remote.Ping(ctx); err != nil {
 			e.warn("CAIRN_REDIS_URL", "remote-unreachable", err.Error(), "check the URL and the server; local work goes on without it")

@@ -16,17 +16,17 @@ const overwrittenFile = "overwritten.json"
 
 func (s Store) overwrittenPath() string { return filepath.Join(s.Dir, overwrittenFile) }
 
-func (s Store) overwritten() (lost []schemas.LostRecord) {
-	data, err := disk.Load(s.overwrittenPath(), maxContent)
-	if err != nil || json.Unmarshal(data, &lost) != nil {
-		return nil
-	}
+func (s Store) overwritten() []schemas.LostRecord {
+	lost, _ := disk.LoadList[schemas.LostRecord](s.overwrittenPath(), maxContent)
 	return lost
 }
 
 func (s Store) saveOverwritten(lost []schemas.LostRecord) error {
+	if err := disk.KeepDamaged[schemas.LostRecord](s.overwrittenPath(), maxContent); err != nil {
+		return err
+	}
 	if len(lost) == 0 {
-		return os.Remove(s.overwrittenPath())
+		return os.RemoveAll(s.overwrittenPath()) // A damaged list has left its place already.
 	}
 	data, err := json.Marshal(lost)
 	if err != nil {
