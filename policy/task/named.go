@@ -1,6 +1,7 @@
 package task
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,8 @@ import (
 // documentName finds a Markdown or text file's name in prose: between quotes or backticks, or as a word.
 var documentName = sync.OnceValue(func() *regexp.Regexp {
 	const extension = `\.(?i:md|markdown|mdx|txt|rst|adoc)`
-	return regexp.MustCompile("[`\"]([^`\"\\n]+" + extension + ")[`\"]|([^\\s`\"'“”‘’()\\[\\],;|=，。、（）：]+" + extension + `)(?:$|[^\w./-]|\.(?:$|\W))`)
+	const quoted = "[`\"“]([^`\"“”\\n]+" + extension + ")[`\"”]|\\B['‘]([^'‘’`\"\\n]+" + extension + ")['’]"
+	return regexp.MustCompile(quoted + "|([^\\s`\"'“”‘’()\\[\\],;|=，。、（）：]+" + extension + `)(?:$|[^\w./-]|\.(?:$|\W))`)
 })
 
 // NamedDocuments lists the Markdown and text files that the request or a requirement names, and that may enter context.
@@ -24,7 +26,7 @@ func NamedDocuments(r Reader, t *schemas.Task) []string {
 		texts = append(texts, requirement.Text)
 	}
 	var documents []string
-	for _, name := range namesIn(r, strings.Join(texts, "\n")) {
+	for _, name := range namesIn(r, t, strings.Join(texts, "\n")) {
 		if strings.Contains(name, "://") || strings.ContainsAny(name, "*?{<$%") {
 			continue
 		}
@@ -35,8 +37,8 @@ func NamedDocuments(r Reader, t *schemas.Task) []string {
 		document := kept[0]
 		// Prose often gives only the end of a path.
 		shortened := !r.File(document).Exists
-		if !slices.ContainsFunc(t.ScopePaths(), func(path string) bool {
-			return path == document || shortened && strings.HasSuffix(path, "/"+document)
+		if !slices.ContainsFunc(t.ScopePaths(), func(known string) bool {
+			return known == document || shortened && strings.HasSuffix(known, "/"+document)
 		}) {
 			documents = schemas.Union(documents, document)
 		}
@@ -44,14 +46,14 @@ func NamedDocuments(r Reader, t *schemas.Task) []string {
 	return documents
 }
 
-func namesIn(r Reader, text string) (names []string) {
+func namesIn(r Reader, t *schemas.Task, text string) (names []string) {
 	for _, match := range documentName().FindAllStringSubmatch(text, -1) {
-		quoted, word := match[1], match[2]
+		quoted, word := match[1]+match[2], match[3]
 		switch {
-		case quoted != "" && r.File(quoted).Exists:
+		case quoted != "" && isOneName(r, t, quoted):
 			names = append(names, quoted)
 		case quoted != "":
-			names = append(names, namesIn(r, quoted)...) // It may be a sentence or a command.
+			names = append(names, namesIn(r, t, quoted)...) // It may be a sentence or a command.
 		case r.File(word).Exists:
 			names = append(names, word)
 		default:
@@ -61,14 +63,37 @@ func namesIn(r Reader, text string) (names []string) {
 	return names
 }
 
+// isOneName tells a quoted path, which may have spaces and may be missing, from a sentence or a command that ends in one.
+func isOneName(r Reader, t *schemas.Task, quoted string) bool {
+	if r.File(quoted).Exists || slices.Contains(t.ScopePaths(), quoted) {
+		return true
+	}
+	first, rest, spaced := strings.Cut(quoted, " ")
+	if !spaced {
+		return false
+	}
+	if folder := path.Dir(quoted); strings.Contains(folder, " ") && r.File(folder).Dir {
+		return true
+	}
+	// In "docs/my plan.md" the first word starts a path, and is neither a file nor a script's name.
+	start := r.File(first)
+	startsPath := strings.Contains(first, "/") && !strings.HasSuffix(first, "/") && path.Ext(first) == "" && !start.Exists
+	hasFlag := slices.ContainsFunc(strings.Fields(rest), func(word string) bool { return len(word) > 1 && word[0] == '-' })
+	last := quoted[strings.LastIndex(quoted, " ")+1:]
+	endsInPath := strings.Contains(last, "/") && r.File(path.Dir(last)).Dir
+	return startsPath && !hasFlag && !endsInPath && !strings.ContainsAny(rest, "<>|;")
+}
+
 // leadsAName reports whether a character may stand right before a name: a mention's @, or a script that is written without spaces.
 func leadsAName(c rune) bool {
 	return c == '@' || unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
+const skipPrefix = "skipped:"
+
 // SkipOf is the entry in which a task keeps that a missing document was skipped, and why.
 func SkipOf(skipped schemas.Skipped) schemas.Investigated {
-	return schemas.Investigated{GapID: "skipped:" + skipped.Path, Result: skipped.Reason}
+	return schemas.Investigated{GapID: skipPrefix + skipped.Path, Result: skipped.Reason}
 }
 
 // HasSkipped reports whether the task's record has such an entry.
@@ -82,9 +107,9 @@ func SkipsToKeep(r Reader, t *schemas.Task, given []schemas.Skipped) (keep []sch
 	documents := NamedDocuments(r, t)
 	for _, skipped := range given {
 		paths, _, _ := r.CleanAll("skipped", []string{skipped.Path}) // The gate has refused a bad one.
-		for _, path := range paths {
-			if slices.Contains(documents, path) && !r.File(path).Exists && !HasSkipped(t, path) {
-				keep = append(keep, schemas.Skipped{Path: path, Reason: skipped.Reason})
+		for _, file := range paths {
+			if slices.Contains(documents, file) && !r.File(file).Exists && !HasSkipped(t, file) {
+				keep = append(keep, schemas.Skipped{Path: file, Reason: skipped.Reason})
 			}
 		}
 	}
