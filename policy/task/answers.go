@@ -11,7 +11,7 @@ import (
 	"github.com/cairn/cairn/schemas/redact"
 )
 
-// LastingAnswer is a confirmed decision, as the note that outlives its task.
+// LastingAnswer is a confirmed decision, or the words that replaced a missing document, as the note that outlives its task.
 type LastingAnswer struct {
 	// Origin names the decision, so that a later answer to it can replace the note.
 	Origin       string
@@ -45,7 +45,7 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 			continue
 		}
 		answer := LastingAnswer{
-			Origin: answerPrefix(t) + decision.ID, Question: decision.Question, Source: decision.Source, Paths: answerScope(r, t),
+			Origin: answerPrefix(t) + decision.ID, Question: decision.Question, Source: decision.Source,
 			Text: answerLead + plain.Joined(answerArrow, decision.Question, decision.Value),
 		}
 		if evidence := EvidenceByID(t, decision.Source); evidence != nil {
@@ -54,6 +54,14 @@ func LastingAnswers(r Reader, t *schemas.Task) []LastingAnswer {
 		}
 		answer.Source = plain.Cut(answer.Source, sourceChars)
 		answers = append(answers, answer)
+	}
+	answers = append(answers, lastingWords(r, t)...)
+	if len(answers) == 0 {
+		return nil
+	}
+	paths := answerScope(r, t)
+	for i := range answers {
+		answers[i].Paths = paths
 	}
 	return answers
 }
@@ -68,7 +76,7 @@ func (a LastingAnswer) Overrules(note *schemas.Note) bool {
 
 func answerPrefix(t *schemas.Task) string { return schemas.KindTask.Path(t.ID) + "#" }
 
-// IsAnswerOf reports whether a note was made from one of the task's decisions.
+// IsAnswerOf reports whether a note was made from one of the task's answers.
 func IsAnswerOf(t *schemas.Task, note *schemas.Note) bool {
 	return strings.HasPrefix(note.Origin, answerPrefix(t))
 }

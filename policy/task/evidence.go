@@ -159,7 +159,7 @@ func (e *editor) replaceByWords(evidence *schemas.Evidence) {
 	evidence.Path = ""
 	t.ReadPaths = slices.DeleteFunc(t.ReadPaths, func(path string) bool { return path == file })
 	if !HasSkipped(t, file) {
-		t.Investigated = append(t.Investigated, SkipOf(schemas.Skipped{Path: file, Reason: "the user's words in evidence " + evidence.ID + " stand for it"}))
+		t.Investigated = append(t.Investigated, SkipOf(schemas.Skipped{Path: file, Reason: standInReason(evidence.ID)}))
 	}
 	e.trace("evidence", evidence.ID, "the user's words stand for a file that never existed")
 }

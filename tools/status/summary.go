@@ -18,6 +18,9 @@ const entriesShown = 30
 // noteChars does the same for one note. Its id leads to the rest.
 const noteChars = 400
 
+// wordsChars does the same for what the user said, which may be all the design there is.
+const wordsChars = 1500
+
 // summary writes a task for a reader. Stored text reaches it only through text and code, which keep it on one line.
 type summary struct {
 	strings.Builder
@@ -52,6 +55,7 @@ func (s *summary) of(t schemas.TaskReport) string {
 	section(s, "Done, by the agent's word", t.Completed, func(text string) string { return "[x] " + s.text(text) })
 	section(s, "Pending", t.Pending, func(text string) string { return "[ ] " + s.text(text) })
 	section(s, "Decisions", t.Decisions, s.decision)
+	section(s, "The user's words", slices.DeleteFunc(slices.Clone(t.Evidence), hasSource), s.words)
 	section(s, "Checks", t.Gate.Proof, s.proof)
 	if t.Gate.Unverified {
 		s.WriteString("\nNo required check applies, so the work is unverified.\n")
@@ -112,6 +116,16 @@ func (s *summary) decision(d schemas.DecisionView) string {
 		return "The agent's choice: " + said
 	}
 	return fmt.Sprintf("Confirmed: %s (source: %s)", said, s.text(d.Source))
+}
+
+// hasSource is false for evidence that is only what the user said.
+func hasSource(evidence schemas.EvidenceResult) bool {
+	return evidence.Text == "" || evidence.Path != "" || evidence.URL != ""
+}
+
+func (s *summary) words(evidence schemas.EvidenceResult) string {
+	text, _ := secrets.Redact(evidence.Text) // A cut could leave half of a secret, which no rule knows.
+	return fmt.Sprintf("%s (%s)", s.text(plain.Cut(strings.ReplaceAll(text, "\n", " · "), wordsChars)), s.code(evidence.ID))
 }
 
 func (s *summary) note(entry schemas.Entry) string {

@@ -78,7 +78,7 @@ func Report(s *store.Snapshot, t *schemas.Task, intent schemas.Intent) schemas.T
 	return report
 }
 
-// addLearnt leaves out the notes of the task's own answers, which are among its decisions.
+// addLearnt leaves out the notes of the task's own answers, which are among its decisions and its evidence.
 func addLearnt(s *store.Snapshot, t *schemas.Task, report *schemas.TaskReport) {
 	for _, note := range knowledge.LearntIn(s.Facts(), t) {
 		switch {
