@@ -18,6 +18,9 @@ type Task struct {
 	UpdatedAt     time.Time `json:"updatedAt,omitzero"`
 	Git           GitState  `json:"git,omitzero"`
 	BaseCommit    string    `json:"baseCommit,omitempty"`
+	// AdoptedCommit is set on a task that was written down after its work. All commits up to this one are the task's, however
+	// they came here. If it is BaseCommit, then where that work began is unknown.
+	AdoptedCommit string `json:"adoptedCommit,omitempty"`
 
 	NextAction string `json:"nextAction,omitempty"`
 	Progress   string `json:"progress,omitempty"`

@@ -23,6 +23,10 @@ func (v *Verdict) findChanges() {
 		changed = []string{"."}
 		v.Warnings = append(v.Warnings, "With no git, what the task changed is unknown, so every check counts.")
 	}
+	if task.StartUnknown(v.Task) {
+		changed = append(changed, ".")
+		v.Warnings = append(v.Warnings, "The task was never started, and there is no upstream or default branch to compare with, so every check counts.")
+	}
 	v.written = append(v.Task.WritePaths(), changed...)
 	v.paths = append(v.paths, changed...)
 

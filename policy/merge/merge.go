@@ -94,6 +94,7 @@ func mergeHeader(merged, base, a, b *schemas.Task) {
 	}
 	merged.CreatedAt = older.CreatedAt
 	merged.BaseCommit = value(base.BaseCommit, older.BaseCommit, younger.BaseCommit, func(x, y string) string { return cmp.Or(x, y) })
+	merged.AdoptedCommit = value(base.AdoptedCommit, older.AdoptedCommit, younger.AdoptedCommit, func(x, y string) string { return cmp.Or(x, y) })
 }
 
 func mergeProgress(merged, base, a, b *schemas.Task) {

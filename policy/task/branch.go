@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cairn/cairn/policy/scope"
@@ -28,6 +29,21 @@ func WorkOnBranch(r ChangeReader) BranchWork {
 		return BranchWork{}
 	}
 	return BranchWork{Since: start.Name, Base: start.Commit, Changed: withoutSetUp(r, start.Commit, changed)}
+}
+
+// adoptBranch makes all that the branch has so far a task's work.
+func adoptBranch(r Reader, t *schemas.Task) {
+	head := r.Git()
+	start := startOf(head.Branch, r.Forks()).Commit
+	t.BaseCommit = cmp.Or(start, head.Commit)
+	if start != head.Commit {
+		t.AdoptedCommit = head.Commit
+	}
+}
+
+// StartUnknown reports whether some of a task's work may lie before its base commit.
+func StartUnknown(t *schemas.Task) bool {
+	return t.AdoptedCommit != "" && t.AdoptedCommit == t.BaseCommit
 }
 
 // startOf prefers the upstream, unless that is the branch's own copy: pushing work does not prove it.

@@ -94,9 +94,10 @@ func committedFiles(commits schemas.Commits, t *schemas.Task) (own, incoming map
 	own = map[string]bool{}
 	incoming = map[string]bool{}
 	others := incomingCommits(commits, schemas.KindTask.Path(t.ID))
+	adopted := ancestors(commits, t.AdoptedCommit, nil)
 	for _, commit := range commits.List {
 		set := own
-		if others[commit.ID] {
+		if others[commit.ID] && !adopted[commit.ID] {
 			set = incoming
 		}
 		for _, file := range commit.Files {
