@@ -14,7 +14,7 @@ import (
 // providersVariable names the file that holds the results of a check's providers.
 const providersVariable = "CAIRN_PROVIDERS"
 
-// The base of a check's environment. docs/checks.md lists it.
+// The base of a check's environment. docs/checks.md sums it up.
 var (
 	// placeVariables say where things are on this machine. They are passed on, and are in no key.
 	placeVariables = []string{
