@@ -55,7 +55,7 @@ func (p *Plan) choice(nodes []*Node, places []glob.Place) Choice {
 		case item.Standing == schemas.Proposed:
 			choice.Proposed = append(choice.Proposed, id)
 		case scope.Reaches(item.Paths, places...) || scope.Reaches(item.Approval.Paths, places...):
-			choice.Withheld = append(choice.Withheld, id+" was edited after its approval: undo the edit, or ask the owner to review it with `cairn approve`")
+			choice.Withheld = append(choice.Withheld, id+" was edited after its approval: undo the edit, or "+askApproval(id))
 		}
 	}
 	// A file that cannot be read may be a check.

@@ -93,3 +93,8 @@ func RunCommand(name string) string {
 	}
 	return "cairn check " + plain.ShellWord(name)
 }
+
+// askApproval is the fix for a check that lacks a valid approval.
+func askApproval(id string) string {
+	return "ask the owner to review it with `cairn approve " + plain.ShellWord(id) + "`"
+}

@@ -80,7 +80,7 @@ func fixOf(s *Assessment) string {
 	for cause.awaited != nil {
 		cause = cause.awaited
 	}
-	mend := fmt.Sprintf("mend %s, ask the owner to review it with `cairn approve`, then ", schemas.KindRule.Path(cause.ID))
+	mend := fmt.Sprintf("mend %s, %s, then ", schemas.KindRule.Path(cause.ID), askApproval(cause.ID))
 	switch {
 	case cause.State == Invalid && cause.ProviderFix != "":
 		return "for its provider, " + cause.ProviderFix + "; or else " + mend + run

@@ -126,7 +126,7 @@ func (p *Plan) refusal(id string, item *schemas.Item) *schemas.InputError {
 	refuse := func(state, fix string) *schemas.InputError {
 		return schemas.BadInput("", fmt.Sprintf("check %q %s", id, state), fix)
 	}
-	const ask = "ask the owner to review it with `cairn approve`"
+	ask := askApproval(id)
 	switch {
 	case item == nil:
 		if problem := p.contract.Problem(id); problem != nil {

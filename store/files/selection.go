@@ -69,7 +69,7 @@ func (m *matcher) unmatched() error {
 		if m.excludes {
 			cause += ", apart from any that are excluded or outputs"
 		}
-		return &NoMatchError{badGlob(pattern.Text, cause, "correct it or remove it; globs start at the project's root, and ** crosses folders")}
+		return &NoMatchError{badGlob(pattern.Text, cause, "correct it or remove it; the glob is shown from the project's root, and ** crosses folders")}
 	}
 	return nil
 }
