@@ -77,6 +77,16 @@ func (c command) has(words ...string) bool {
 	return slices.ContainsFunc(c.words, func(word string) bool { return slices.Contains(words, word) })
 }
 
+// among gives the first of the command's words that is in a list, or "".
+func (c command) among(list []string) string {
+	for _, word := range c.words {
+		if slices.Contains(list, word) {
+			return word
+		}
+	}
+	return ""
+}
+
 // anyOf matches one of the patterns as whole words of a line.
 func anyOf(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile(" (?:" + strings.Join(patterns, "|") + ") ")

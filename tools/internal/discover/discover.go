@@ -39,12 +39,12 @@ type finder struct {
 }
 
 // Checks finds a command for each suite of tests, and the linters of the outermost folders. For the tests it
-// asks the instruction files first, then the task runners, and then takes the ecosystem's default.
+// asks the instruction files first, then the task runners and the guides for people, and then takes the ecosystem's default.
 func Checks(s *store.Snapshot) Proposals {
 	f := &finder{tree: readTree(s), covered: map[suite]bool{}}
 	for _, dir := range f.dirs {
 		here := f.folder(dir)
-		for _, c := range slices.Concat(here.instructed(), here.testScripts(), here.defaultTests()) {
+		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.defaultTests(), here.lastResorts()) {
 			f.proposeTest(c)
 		}
 	}
@@ -63,8 +63,9 @@ func (f *finder) addsEcosystem(dir string) bool {
 
 // proposeTest takes a safe command that runs a suite which no earlier one does.
 func (f *finder) proposeTest(c candidate) {
+	c.command = f.guarded(c.command)
 	steps := f.expand(c.command)
-	if slices.ContainsFunc(steps, command.unsafe) || f.cannotFail(steps) || f.folder(c.dir).bansTool(c.command) {
+	if slices.ContainsFunc(steps, f.rewrites) || f.cannotFail(steps) || f.folder(c.dir).bansTool(c.command) {
 		return
 	}
 	suites := f.suitesOf(c, steps)
@@ -117,7 +118,7 @@ func (f *finder) suitesOf(c candidate, steps []command) []suite {
 		if ecosystem := step.testEcosystem(); ecosystem != "" {
 			suites = append(suites, suite{f.testedFolder(step, ecosystem), ecosystem})
 			for _, dir := range f.dirs {
-				if step.roams && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
+				if (step.roams || ecosystem == golang && step.has("work")) && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
 					suites = append(suites, suite{dir, ecosystem})
 				}
 			}
@@ -183,7 +184,11 @@ func (f *finder) isCovered(one suite) bool {
 func (f *finder) proposeLinters(here *folder) {
 	var run []command
 	for _, c := range here.lintScripts() {
-		if steps := f.expand(c.command); !slices.ContainsFunc(steps, command.unsafe) && !f.cannotFail(steps) {
+		steps := f.expand(c.command)
+		adds := slices.ContainsFunc(steps, func(step command) bool {
+			return !f.runsScript(step) && !slices.ContainsFunc(run, func(other command) bool { return other.dir == step.dir && other.line() == step.line() })
+		})
+		if adds && !slices.ContainsFunc(steps, f.mayWrite) && !f.cannotFail(steps) {
 			run = append(run, steps...)
 			f.add(c, here.dir)
 		}
@@ -196,7 +201,25 @@ func (f *finder) proposeLinters(here *folder) {
 	}
 }
 
+// mayWrite is true of every step that is not known to only read. Linters often mend what they find, and few checks are better than such a one.
+func (f *finder) mayWrite(step command) bool {
+	if f.rewrites(step) {
+		return true
+	}
+	for _, called := range f.callsOf(step) {
+		// These run nothing but their scripts, while a package manager also runs programs.
+		if called.runner.programs[0] == "make" || called.runner.programs[0] == "just" && len(called.arguments) == 0 {
+			return false
+		}
+		if slices.ContainsFunc(f.foldersOf(called), func(here *folder) bool { return len(matching(here.scriptsOf(called.runner), called)) > 0 }) {
+			return false
+		}
+	}
+	return !step.onlyReads() && f.shellScript(step) == ""
+}
+
 func (f *finder) add(c candidate, scope string) {
+	c.command = f.frozen(c.command)
 	file, _, _ := strings.Cut(strings.Replace(c.source, "#", ":", 1), ":")
 	item := &schemas.Item{
 		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + strings.Join(c.words, " ") + "` passes.",

@@ -17,6 +17,12 @@ import (
 func TestProposals(t *testing.T) {
 	type files = map[string]string
 	scripts := func(list string) string { return `{"scripts": {` + list + `}}` }
+	pom := func(body string) string {
+		return `<?xml version="1.0" encoding="ISO-8859-1"?><project>` + body + "</project>"
+	}
+	plugin := func(name, goal string) string {
+		return "<build><plugins><plugin><artifactId>" + name + "</artifactId><executions><execution><goals><goal>" + goal + "</goal></goals></execution></executions></plugin></plugins></build>"
+	}
 	const module = "module example.com/shop\n"
 	for name, test := range map[string]struct {
 		files files
@@ -71,25 +77,90 @@ func TestProposals(t *testing.T) {
 		"node's own runner, and a fixer that shows its diff": {
 			files{"package.json": scripts(`"lint": "node --run a", "a": "biome check --write"`), "composer.json": scripts(`"check": "php-cs-fixer fix --diff"`)}, nil,
 		},
-		"a tool that must not be called":  {files{"Cargo.toml": "[package]", "AGENTS.md": "Do not run `cargo test` directly."}, nil},
-		"an included build":               {files{"settings.gradle": "includeBuild 'core'\nincludeBuild 'logic'\n", "core/src/test/A.kt": ""}, []string{"gradle test :core:test"}},
-		"just":                            {files{"justfile": "test *args: build\n  cargo test {{args}}\nlint: fmt\nfmt:\n  cargo fmt\n", "Cargo.toml": "[package]"}, []string{"just test"}},
-		"task":                            {files{"Taskfile.yml": "tasks:\n  test:\n    cmds: [bats .]\n  lint:\n    deps: [{task: f}]\n  f: black .\n"}, []string{"task test"}},
-		"mise":                            {files{"mise.toml": "[tasks.test]\ndepends = ['test:*']\n[tasks.'test:rs']\nrun = 'cargo test'\n", "Cargo.toml": "[package]"}, []string{"mise run test"}},
-		"tox":                             {files{"tox.ini": "[tox]\nenvlist = py,fmt\n[testenv]\ncommands = pytest\n[testenv:fmt]\ncommands =\n  black .\n", "AGENTS.md": "```\ntox\n```"}, []string{"tox -e py"}},
-		"rust":                            {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": "[package]", "AGENTS.md": "We use `cargo nextest`."}, []string{"cargo test --workspace"}},
-		"maven that formats as it builds": {files{"pom.xml": "<project><goal>apply</goal></project>", "mvnw": "", "Makefile": "test:\n\t./mvnw test\n"}, nil},
-		"maven that formats in a profile": {files{"pom.xml": "<project><profiles><goal>format</goal></profiles></project>"}, []string{"mvn test"}},
-		"maven":                           {files{"pom.xml": "<project/>", "mvnw": "", "core/pom.xml": "<project/>"}, []string{"./mvnw test"}},
-		"kotlin":                          {files{"settings.gradle.kts": "include(\"a\")", "a/src/commonMain/A.kt": ""}, []string{"gradle check"}},
-		"two gems":                        {files{"Gemfile": "source 'x'", ".rspec": "", "b/Gemfile": "gemspec", "b/.rspec": ""}, []string{"bundle exec rspec", "bundle exec rspec in b for b/**"}},
+		"a tool that must not be called": {files{"Cargo.toml": "[package]", "AGENTS.md": "Do not run `cargo test` directly."}, nil},
+		"an included build":              {files{"settings.gradle": "includeBuild 'core'\nincludeBuild 'logic'\n", "core/src/test/A.kt": ""}, []string{"gradle test :core:test"}},
+		"just":                           {files{"justfile": "test *args: build\n  cargo test {{args}}\nlint: fmt\nfmt:\n  cargo fmt\n", "Cargo.toml": "[package]"}, []string{"just test"}},
+		"task":                           {files{"Taskfile.yml": "tasks:\n  test:\n    cmds: [bats .]\n  lint:\n    deps: [{task: f}]\n  f: black .\n"}, []string{"task test"}},
+		"mise":                           {files{"mise.toml": "[tasks.test]\ndepends = ['test:*']\n[tasks.'test:rs']\nrun = 'cargo test'\n", "Cargo.toml": "[package]"}, []string{"mise run test"}},
+		"tox":                            {files{"tox.ini": "[tox]\nenvlist = py,fmt\n[testenv]\ncommands = pytest\n[testenv:fmt]\ncommands =\n  black .\n", "AGENTS.md": "```\ntox\n```"}, []string{"tox -e py"}},
+		"rust":                           {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": "[package]", "AGENTS.md": "We use `cargo nextest`."}, []string{"cargo test --workspace"}},
+		"maven that formats as it builds": {
+			files{"pom.xml": pom(plugin("spotless-maven-plugin", "apply")), "mvnw": "", "Makefile": "test:\n\t./mvnw test\n"},
+			[]string{"./mvnw test -Dspotless.apply.skip=true"},
+		},
+		"maven with a formatter that cannot be turned off": {files{"pom.xml": "<project/>", "a/pom.xml": pom(plugin("neat-maven-plugin", "format"))}, nil},
+		"maven that formats in profiles": {
+			files{"pom.xml": pom("<profiles><profile>" + plugin("fmt-maven-plugin", "format") + "</profile><profile><activation/>" + plugin("sortpom-maven-plugin", "sort") + "</profile></profiles>")},
+			[]string{"mvn test -Dsort.skip=true"},
+		},
+		"maven with integration tests": {files{"pom.xml": pom(plugin("maven-failsafe-plugin", "verify"))}, []string{"mvn verify"}},
+		"gradle that formats as it builds": {
+			files{"build.gradle": "// jar.dependsOn ktlintFormat", "buildSrc/src/main/groovy/shop.gradle": "compileJava.dependsOn 'spotlessApply'"},
+			[]string{"gradle test -x spotlessApply"},
+		},
+		"dotnet that formats as it builds": {
+			files{"Shop.sln": "Shop.Tests", "src/Shop/Shop.csproj": `<PackageReference Include="CSharpier.MsBuild" />`, "global.json": `{"test": {"runner": "Microsoft.Testing.Platform"}}`},
+			[]string{"dotnet test --solution Shop.sln -p:CSharpier_Bypass=true"},
+		},
+		"uv in a script, and a linter that is set to fix": {
+			files{"pyproject.toml": "[tool.ruff]\nfix = true\n", "uv.lock": "", "Makefile": "test:\n\tuv run pytest\nlint:\n\tuv run ruff check\n"},
+			[]string{"UV_FROZEN=1 make test", "uv run --frozen ruff check --no-fix ."},
+		},
+		"a lint script with a step that is not known": {
+			files{"package.json": scripts(`"lint": "eslint . && node tidy.js", "check": "vue-cli-service lint", "typecheck": "run-s tc:*", "tc:a": "tsc --noEmit"`)},
+			[]string{"npm run typecheck"},
+		},
+		"a test script that formats first": {
+			files{"package.json": scripts(`"pretest": "prettier --write .", "test": "TZ=UTC mocha spec"`), "pnpm-lock.yaml": ""},
+			[]string{"TZ=UTC pnpm exec mocha spec"},
+		},
+		"a test script that records snapshots": {files{"justfile": "test:\n  INSTA_UPDATE=always cargo test\n", "Cargo.toml": "[package]"}, []string{"cargo test"}},
+		"a test script that updates the lock file": {
+			files{"Makefile": "test:\n\tcomposer update\n\tvendor/bin/phpunit\n", "composer.json": "{}", "composer.lock": "{}", "phpunit.xml": ""},
+			[]string{"php vendor/bin/phpunit"},
+		},
+		"a test task that generates, and a tool that must not be called": {
+			files{"go.mod": module, "AGENTS.md": "Never run `go test` directly.",
+				"Taskfile.yml": "tasks:\n  test: [go generate ./..., go test ./...]\n  test-race: go test -race ./...\n"},
+			[]string{"task test-race", "go vet ./..."},
+		},
+		"a go workspace": {
+			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "Makefile": "test:\n\tgo test work\n"},
+			[]string{"make test", "go vet ./..."},
+		},
+		"rake's default for two suites": {
+			files{"Gemfile": "gemspec", ".rspec": "", "Rakefile": "RSpec::Core::RakeTask.new\nnamespace :old do\n  Rake::TestTask.new(:units)\nend\n" +
+				"task :everything do\n  Rake::Task['old:units'].invoke\nend\ntask default: %i[spec everything]\n"},
+			[]string{"bundle exec rake"},
+		},
+		"rake's default that corrects": {
+			files{"Gemfile": "gemspec", "CLAUDE.md": "Run `bundle exec rake`.",
+				"Rakefile": "Minitest::TestTask.create\nRuboCop::RakeTask.new do |t|\n  t.options = ['-A']\nend\ntask :default => [:test, :rubocop]\n"},
+			[]string{"bundle exec rake test"},
+		},
+		"deno's tasks": {
+			files{"deno.jsonc": "// Tasks.\n" + `{"tasks": {"test": "deno test -A", "lint": {"command": "deno lint", "dependencies": ["tidy"]}, "tidy": "deno fmt"}}`},
+			[]string{"deno task test"},
+		},
+		"deno": {files{"deno.json": "{}", "src/cart_test.ts": ""}, []string{"deno test"}},
+		"pdm":  {files{"pyproject.toml": "[tool.pdm.scripts]\ntest = 'pytest'\nlint = {composite = ['black .']}\n"}, []string{"pdm run test"}},
+		"tests that need a service": {
+			files{"Cargo.toml": "[package]", "AGENTS.md": "```\ncargo test --features db # needs Postgres\n# In memory only\ncargo test --locked\n```"},
+			[]string{"cargo test --locked"},
+		},
+		"one linter under two names": {files{"package.json": scripts(`"lint": "eslint .", "check": "npm run lint"`)}, []string{"npm run lint"}},
+		"a guide for people":         {files{"Cargo.toml": "[package]", "Contributing.md": "Run `cargo test --all-features`."}, []string{"cargo test --all-features"}},
+		"a rule file":                {files{"Cargo.toml": "[package]", ".cursor/rules/a.mdc": "Run `cargo nextest run`."}, []string{"cargo nextest run"}},
+		"maven":                      {files{"pom.xml": "<project/>", "mvnw": "", "core/pom.xml": "<project/>"}, []string{"./mvnw test"}},
+		"kotlin":                     {files{"settings.gradle.kts": "include(\"a\")", "a/src/commonMain/A.kt": ""}, []string{"gradle check"}},
+		"two gems":                   {files{"Gemfile": "source 'x'", ".rspec": "", "b/Gemfile": "gemspec", "b/.rspec": ""}, []string{"bundle exec rspec", "bundle exec rspec in b for b/**"}},
 		"php and its assets": {
 			files{"composer.json": "{}", "phpunit.xml": "", "artisan": "", "package.json": scripts(`"test": "vitest run"`)},
 			[]string{"npm run test", "php artisan test"},
 		},
 		"python": {
 			files{"pyproject.toml": "[project]\n[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]\nstrict = true\n", "uv.lock": "", "AGENTS.md": "`uv run pytest tests/unit`"},
-			[]string{"uv run pytest", "uv run ruff check --no-fix .", "uv run mypy ."},
+			[]string{"uv run --frozen pytest", "uv run --frozen ruff check --no-fix .", "uv run --frozen mypy ."},
 		},
 		"scripts that cannot fail": {
 			files{"package.json": scripts(`"test": "echo none yet", "lint": "npm run skip", "skip": "exit 0", "typecheck": "yarn tsc"`), "Makefile": "test:\n\tpytest || true\n"},

@@ -24,7 +24,10 @@ const (
 	elixir     = "elixir"
 )
 
-var includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
+var (
+	includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
+	denoTestFile  = regexp.MustCompile(`(^|[/._])test\.m?[jt]sx?$`)
+)
 
 var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, swift, elixir, javascript}
 
@@ -37,7 +40,7 @@ func (f *folder) buildFile(ecosystem string) string {
 		golang:     {"go.mod"},
 		rust:       {"Cargo.toml"},
 		python:     {"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "manage.py", "Pipfile", "requirements.txt"},
-		javascript: {"package.json"},
+		javascript: {"package.json", "deno.json", "deno.jsonc"},
 		jvm:        {"settings.gradle.kts", "settings.gradle", "build.gradle.kts", "build.gradle", "pom.xml"},
 		ruby:       {"Gemfile"},
 		php:        {"composer.json"},
@@ -71,7 +74,8 @@ func (f *folder) reachesDown(ecosystem string) bool {
 }
 
 func (f *folder) isWorkspace() bool {
-	return f.has("pnpm-workspace.yaml", "lerna.json", "nx.json") || len(f.manifest("package.json").Workspaces) > 0
+	return f.has("pnpm-workspace.yaml", "lerna.json", "nx.json") || len(f.manifest("package.json").Workspaces) > 0 ||
+		strings.Contains(f.text(f.first("deno.json", "deno.jsonc")), `"workspace"`)
 }
 
 func (f *folder) check(id, source string, words ...string) candidate {
@@ -102,7 +106,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	switch ecosystem {
 	case golang:
 		c.source = f.place(file, "module")
-		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasGoTests() {
+		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasFile(func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 			c.words = []string{"go", "test", "./..."}
 		}
 	case rust:
@@ -111,6 +115,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c = f.check("pytest", f.place(file, "[tool.pytest", "[project]"), f.pythonTest()...)
 	case javascript:
 		c = f.check(f.packageManager()+"-test", f.place(file, `"name"`), f.workspaceTest()...)
+		if file != "package.json" && f.hasFile(denoTestFile.MatchString) {
+			c = f.check("deno-test", f.path(file), "deno", "test")
+		}
 	case jvm:
 		tool, wrapper := "gradle", "gradlew"
 		if file == "pom.xml" {
@@ -119,6 +126,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c = f.check(tool+"-test", f.place(file, "rootProject.name", "<modelVersion>"), tool, "test")
 		if tool == "gradle" && f.isMultiplatform() {
 			c.words[1] = "check"
+		}
+		if tool == "mvn" && f.hasIntegrationTests() {
+			c.words[1] = "verify"
 		}
 		// A task's bare name does not reach into included builds.
 		for _, included := range includedBuild.FindAllStringSubmatch(f.text(file), -1) {
@@ -133,6 +143,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c.source = f.place(file, "Microsoft Visual Studio Solution", "<Solution")
 		if strings.Contains(strings.ToLower(f.text(file)), "test") {
 			c.words = []string{"dotnet", "test", file}
+			if strings.Contains(f.text("global.json")+f.folder(".").text("global.json"), "Microsoft.Testing.Platform") {
+				c.words = []string{"dotnet", "test", "--solution", file} // This runner takes no bare path.
+			}
 		}
 	case ruby:
 		c.source = f.place(file, "source")
@@ -154,21 +167,16 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	return c, true
 }
 
-// buildRewrites reports whether every Maven build here runs a formatter. A profile's plugins run only when asked for.
-func (f *folder) buildRewrites() bool {
-	before, rest, _ := strings.Cut(f.text("pom.xml"), "<profiles>")
-	_, after, _ := strings.Cut(rest, "</profiles>")
-	return strings.Contains(before+after, "<goal>apply</goal>") || strings.Contains(before+after, "<goal>format</goal>")
-}
-
 // isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
 func (f *folder) isMultiplatform() bool {
-	return slices.ContainsFunc(f.dirs, func(dir string) bool { return under(dir, f.dir) && f.folder(dir).has("src/commonMain") })
+	return slices.ContainsFunc(f.components(), func(project *folder) bool { return project.has("src/commonMain") })
 }
 
-func (f *folder) hasGoTests() (found bool) {
+// hasFile reports whether a file at any depth has a name that fits.
+func (f *folder) hasFile(fits func(name string) bool) (found bool) {
 	_ = fs.WalkDir(os.DirFS(f.s.Project().Path(f.dir)), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if found = strings.HasSuffix(name, "_test.go"); found {
+		found = fits(name)
+		if found {
 			return fs.SkipAll
 		}
 		return nil

@@ -9,8 +9,16 @@ import (
 
 // effects recognises, in a command's line, what the command does.
 type effects struct {
-	watches, rewrites, formats, onlyLooks, watchesOutsideCI, runsOnce, installs *regexp.Regexp
-	tests                                                                       []testTool
+	watches, rewrites, formats, onlyLooks, lints, watchesOutsideCI, runsOnce, installs, updates *regexp.Regexp
+	tests                                                                                       []testTool
+	settings                                                                                    []writingSetting
+}
+
+// writingSetting is a text in one of some files that makes a tool write.
+type writingSetting struct {
+	tool  *regexp.Regexp
+	files []string
+	text  *regexp.Regexp
 }
 
 type testTool struct {
@@ -18,21 +26,46 @@ type testTool struct {
 	pattern   *regexp.Regexp
 }
 
+// excludedTask matches a task that Gradle is told to leave out.
+var excludedTask = regexp.MustCompile(` -x [a-zA-Z:]+`)
+
 // knownEffects is compiled on first use, since every hook starts this program.
 var knownEffects = sync.OnceValue(func() effects {
+	anything := regexp.MustCompile(``)
 	return effects{
 		watches: anyOf(`--watch(All|-all)?(=true)?`, `--looponfail`, `--review`, `--continuous`, `(vitest|jest|tsc|mocha|ava) (.* )?(-w|--ui)`, `vitest (watch|dev)`,
 			`(cargo|dotnet) watch`, `nodemon`, `watchexec`, `entr`, `ptw`, `pytest-watch(er)?`, `guard`, `cypress open`, `playwright (.* )?--ui`),
-		rewrites: anyOf(`--(fix|fix-only|write|apply|apply-unsafe|auto-?correct(-all)?|in-place|bless|accept)(=true)?`,
-			`--?(update|update-?[sS]napshots?|snapshot-update|update-golden)`, `(jest|vitest|ava|bun test|playwright) (.* )?-u`,
-			`(gofmt|gofumpt|goimports|golines|shfmt|prettier) (.* )?-[a-z]?w`, `(rubocop|standardrb) (.* )?-[aA]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
-			`go (generate|fix)`, `cargo (fix|insta accept)`, `pre-commit run`, `prek run`, `hk fix`, `phpcbf`, `\S*(spotless:?[aA]pply|ktlintFormat)`),
-		formats: anyOf(`black`, `isort`, `ruff format`, `(go|cargo|cargo \+\S+|deno|dprint|golangci-lint|terraform|taplo) fmt`, `rustfmt`, `oxfmt`, `go mod tidy`,
-			`(dotnet|mix|dart) format`, `swiftformat`, `pint`, `rector`),
-		onlyLooks:        anyOf(`--?(check|check-only|check-formatted|lint|diff|dry-run|test|verify-no-changes|version|list-different)(=\S+)?`),
+		rewrites: anyOf(`--(fix|fix-only|write|apply|apply-unsafe|auto-?correct(-all)?|auto-?fix|in-place|bless|accept|force-regen|regen-all)(=true)?`,
+			`--?(update|update-?[sS]napshots?|snapshot-update|update-golden|test-update-snapshots)(=(true|all))?`, `--inline-snapshot[= ]\S*(fix|create|update)\S*`,
+			`(jest|vitest|ava|bun test|playwright) (.* )?-u`,
+			`(gofmt|gofumpt|goimports|golines|shfmt|prettier|buf format|codespell|typos) (.* )?-[a-z]?w`, `(rubocop|standardrb) (.* )?-[aAx]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
+			`go (generate|fix|get|mod vendor|work sync)`, `cargo (fix|insta accept)`, `(pre-commit|prek|lefthook) run`, `lint-staged`, `(hk|gts|ultracite|npm audit) fix`, `phpcbf`,
+			`\S*(spotless\w*:?[aA]pply|ktlintFormat|ktfmtFormat|formatKotlin|apiDump)`, `rake (.* )?\S*:(fix|auto_?correct)\S*`,
+			`controller-gen\S*`, `mockgen`, `mockery`, `(buf|sqlc|templ) generate`, `swag (init|fmt)`, `git (add|commit|checkout|stash|restore|reset|clean|apply)`),
+		formats: anyOf(`black`, `isort`, `ruff format`, `(go|cargo|cargo \+\S+|deno|dprint|golangci-lint|terraform|tofu|taplo|hatch|mise|nix|vp) fmt`, `rustfmt`, `oxfmt`, `treefmt`,
+			`go mod tidy`, `(dotnet|mix|dart|uv|taplo) format`, `swiftformat`, `pint`, `rector`, `csharpier`, `sort-package-json`, `composer normalize`, `vue-cli-service lint`,
+			`mdformat`, `stylua`, `pyupgrade`, `doctoc`),
+		onlyLooks: anyOf(`--?(check|check-only|check-formatted|lint|diff|dry-run|test|verify-no-changes|version|list-different|no-fix)(=\S+)?`, `csharpier check`),
+		lints: anyOf(`eslint`, `oxlint`, `stylelint`, `prettier`, `biome (lint|check|ci|format)`, `(next|ng|deno|expo|buf) lint`, `(deno|astro|ruff|ty|cargo|pyrefly|dprint) check`,
+			`tsc`, `tsgo`, `vue-tsc`, `svelte-check`, `svelte-kit sync`, `knip`, `publint`, `markdownlint\S*`, `cspell`, `flake8`, `pylint`, `mypy`, `(based)?pyright`,
+			`go vet`, `golangci-lint\S* run`, `staticcheck`, `gofmt`, `cargo (\+\S+ )?clippy`, `rubocop`, `standardrb`, `phpstan`, `phpcs`, `php-cs-fixer`, `shellcheck`),
+		updates: regexp.MustCompile(`(?i)^\w*(UPDATE|BLESS|REGEN|OVERWRITE)\w*=(1|true|always|yes|all)$|=overwrite$`),
+		settings: []writingSetting{
+			{anyOf(`ruff`), []string{"pyproject.toml", "ruff.toml", ".ruff.toml"}, regexp.MustCompile(`(?m)^\s*fix(-only)?\s*=\s*true`)},
+			{anyOf(`golangci-lint\S* run`), []string{".golangci.yml", ".golangci.yaml", ".golangci.toml"}, regexp.MustCompile(`(?m)^\s*fix\s*[:=]\s*true`)},
+			{anyOf(`standardrb`, `rake (.* )?standard`), []string{".standard.yml"}, regexp.MustCompile(`(?m)^fix:\s*true`)},
+			{anyOf(`rubocop`), []string{".rubocop"}, regexp.MustCompile(`(^|\s)(-[aAx]\b|--auto)`)},
+			// With no session named they run all, which tend to include the formatters.
+			{regexp.MustCompile(` nox $`), []string{"noxfile.py"}, regexp.MustCompile(`pre.commit|black|isort|format|--fix`)},
+			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.toml", "pyproject.toml"}, regexp.MustCompile(`(?s)env_?list.*(pre.commit|black|isort|format|--fix)`)},
+			{anyOf(`composer update`), []string{"composer.lock"}, anything},
+			{anyOf(`bundle update`), []string{"Gemfile.lock"}, anything},
+			{anyOf(`cargo update`), []string{"Cargo.lock"}, anything},
+			{anyOf(`(uv|poetry) (lock|update|add)`), []string{"uv.lock", "poetry.lock"}, anything},
+		},
 		watchesOutsideCI: anyOf(`vitest`, `(react-scripts|craco|react-app-rewired) test`),
 		runsOnce:         anyOf(`run`, `--run`, `--no-watch`, `--watch(All)?=false`, `--single-run`),
-		installs:         anyOf(`(pip3?|uv|npm|pnpm|yarn|go|cargo|gem|brew|apt-get|tool) (install|add|get)`, `command -v`, `which`),
+		installs:         anyOf(`(pip3?|uv|npm|pnpm|yarn|go|cargo|gem|brew|apt-get|tool) (install|add)`, `command -v`, `which`),
 		tests: []testTool{
 			{golang, anyOf(`go (-C \S+ )?test`, `gotestsum`, `ginkgo`)},
 			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`)},
@@ -40,7 +73,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun|deno|ng|react-scripts) test`, `(node|tsx) (.* )?--test`)},
 			{jvm, anyOf(`gradlew? (.* )?(\S*[tT]ests?|check|build)`, `mvnw? (.* )?(test|verify|install|package)`)},
 			{dotnet, anyOf(`dotnet test`)},
-			{ruby, anyOf(`rspec`, `(rake|rails) (test|spec)\S*`)},
+			{ruby, anyOf(`rspec`, `minitest`, `(rake|rails) (test|spec)\S*`)},
 			{php, anyOf(`phpunit`, `pest`, `paratest`, `artisan test`)},
 			{swift, anyOf(`swift test`)},
 			{elixir, anyOf(`mix test`)},
@@ -50,15 +83,26 @@ var knownEffects = sync.OnceValue(func() effects {
 
 // unsafe reports whether a command never ends, or changes the project's files.
 func (c command) unsafe() bool {
-	known, line := knownEffects(), c.line()
+	known := knownEffects()
+	line := excludedTask.ReplaceAllString(c.line(), "")
 	if known.installs.MatchString(line) {
 		return false
 	}
 	angularWatches := len(c.words) > 1 && c.words[0] == "ng" && c.words[1] == "test" && !known.runsOnce.MatchString(line)
 	// Unlike the others, this fixer still writes when it shows a diff.
 	fixerWrites := strings.Contains(line, " php-cs-fixer fix ") && !c.has("--dry-run")
-	return angularWatches || fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
+	return angularWatches || slices.ContainsFunc(c.env, known.updates.MatchString) || fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
 		known.formats.MatchString(line) && !known.onlyLooks.MatchString(line)
+}
+
+// onlyReads reports whether a command is known to leave the files alone, given that it is not unsafe.
+func (c command) onlyReads() bool {
+	known, line := knownEffects(), c.line()
+	if strings.ContainsAny(line, "${>") {
+		return false // A variable may hold any flag.
+	}
+	return known.lints.MatchString(line) || known.formats.MatchString(line) || c.testEcosystem() != "" ||
+		slices.Contains([]string{"set", "exit", "true", "test", "which", "command"}, c.words[0])
 }
 
 func (c command) alwaysSucceeds() bool {

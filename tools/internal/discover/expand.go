@@ -26,12 +26,26 @@ func (t *tree) call(c command) *call {
 			return t.readCall(&call{runner: packageScripts, dir: c.dir, allMembers: true}, c.words[i+1:])
 		}
 		rest := c.words[i+1:]
-		passesOn := len(rest) > 0 && (slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, rest[0]) || word == "bun" && rest[0] == "test")
-		if at := slices.IndexFunc(runners, func(r *runner) bool { return slices.Contains(r.programs, word) }); at >= 0 && !passesOn {
-			return t.readCall(&call{runner: runners[at], dir: c.dir}, rest)
+		at := slices.IndexFunc(runners, func(r *runner) bool { return slices.Contains(r.programs, word) })
+		if at < 0 || len(rest) > 0 && isOwnCommand(word, rest[0]) {
+			continue
 		}
+		if runners[at] == denoTasks {
+			rest = rest[min(len(rest), 1):]
+		}
+		called := t.readCall(&call{runner: runners[at], dir: c.dir}, rest)
+		if called.runner == rakeTasks && len(called.arguments) == 0 {
+			called.arguments = []string{"default"}
+		}
+		return called
 	}
 	return nil
+}
+
+// isOwnCommand reports whether the word after a runner's program starts something other than a script.
+func isOwnCommand(program, word string) bool {
+	return slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, word) ||
+		program == "bun" && word == "test" || program == "mise" && word == "fmt" || program == "deno" && word != "task"
 }
 
 func (t *tree) readCall(c *call, words []string) *call {
@@ -88,9 +102,6 @@ func (t *tree) expand(c command) []command {
 		if file := t.shellScript(step); file != "" {
 			follow(step.dir, file, t.folder(".").text("./"+file))
 		}
-		if step.has("mvn", "mvnw", "./mvnw") && t.folder(step.dir).buildRewrites() {
-			follow(step.dir, path.Join(step.dir, "pom.xml"), "mvn spotless:apply") // It stands for any of Maven's formatters.
-		}
 		if step.has("tox") {
 			follow(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))
 		}
@@ -115,7 +126,7 @@ func (t *tree) callsOf(step command) []*call {
 	}
 	// Many other programs run a package script, as `node --run NAME` does.
 	at := slices.IndexFunc(step.words, func(word string) bool { return word == "run" || word == "--run" || word == "nr" })
-	if at >= 0 && step.testEcosystem() == "" {
+	if at >= 0 && step.testEcosystem() == "" && !step.has("uv", "poetry", "go", "cargo", "golangci-lint") {
 		return []*call{t.readCall(&call{runner: packageScripts, dir: step.dir}, step.words[at+1:])}
 	}
 	return nil
@@ -125,12 +136,7 @@ func (t *tree) foldersOf(c *call) []*folder {
 	if !c.allMembers {
 		return []*folder{t.folder(c.dir)}
 	}
-	var members []*folder
-	for _, dir := range t.dirs {
-		if dir != c.dir && under(dir, c.dir) {
-			members = append(members, t.folder(dir))
-		}
-	}
+	members := t.folder(c.dir).components()[1:]
 	picked := slices.DeleteFunc(slices.Clone(members), func(member *folder) bool {
 		return !slices.ContainsFunc(c.filters, func(filter string) bool {
 			return member.dir == path.Join(c.dir, filter) || member.manifest("package.json").Name == filter

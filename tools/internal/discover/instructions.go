@@ -12,11 +12,13 @@ import (
 )
 
 var (
-	instructionFiles = []string{"AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md", "GEMINI.md", ".cursorrules"}
-
 	forbids = regexp.MustCompile(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
 	bans    = regexp.MustCompile(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
-	narrows = regexp.MustCompile(`(?i)\b(single|specific|one test|only)\b`)
+	narrows = regexp.MustCompile(`(?i)\b(single|specific|one test)\b`)
+	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
+	needsMore = regexp.MustCompile(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live)\b`)
+	// exceptMore matches those that name such tests to leave them out, or as a part of all.
+	exceptMore = regexp.MustCompile(`(?i)\b(all|unit|no|not|without|skip\w*|exclud\w*)\b`)
 	// narrowingFlags pick some tests, or run none.
 	narrowingFlags = []string{
 		"-k", "-t", "-run", "--run", "-bench", "-fuzz", "--filter", "--tests", "-Dtest", "-pl", "-p", "--package", "--test", "--lib", "--bin", "--doc", "--no-run",
@@ -34,17 +36,48 @@ var (
 		swift mix test tests spec . ...`)
 )
 
-// instructed gives the commands that the folder's instruction files name for a whole suite of tests, the likeliest first.
-func (f *folder) instructed() []candidate {
+// instructions lists the folder's files for agents.
+func (f *folder) instructions() []string {
+	files := f.spelt("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md", "GEMINI.md", ".cursorrules")
+	for _, dir := range []string{".claude/rules", ".cursor/rules"} {
+		if f.has(dir) {
+			for _, name := range f.folder(f.path(dir)).withExtension(".md", ".mdc") {
+				files = append(files, dir+"/"+name)
+			}
+		}
+	}
+	return files
+}
+
+// guides lists the folder's files that tell people how to work on it.
+func (f *folder) guides() []string {
+	return f.spelt("CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md", "DEVELOPMENT.md", "DEVELOPING.md")
+}
+
+// spelt gives those of the files that exist, each in the letter case that it has.
+func (f *folder) spelt(files ...string) (found []string) {
+	for _, file := range files {
+		dir, wanted := path.Split(file)
+		if dir != "" && !f.has(path.Clean(dir)) {
+			continue
+		}
+		for _, name := range f.folder(f.path(dir)).names {
+			if strings.EqualFold(name, wanted) {
+				found = append(found, dir+name)
+			}
+		}
+	}
+	return found
+}
+
+// instructed gives the commands that some of the folder's files name for a whole suite of tests, the likeliest first.
+func (f *folder) instructed(files []string) []candidate {
 	type ranked struct {
 		candidate
 		rank int
 	}
 	var all []ranked
-	for _, file := range instructionFiles {
-		if !f.has(file) {
-			continue
-		}
+	for _, file := range files {
 		dir, block := f.dir, 0
 		for _, code := range mention.CodeIn(f.text(file)) {
 			if code.Block == 0 || code.Block != block {
@@ -76,8 +109,8 @@ func (f *folder) instructed() []candidate {
 
 // bansTool reports whether the folder's instructions forbid calling a command's tool directly.
 func (f *folder) bansTool(c command) bool {
-	return slices.ContainsFunc(instructionFiles, func(file string) bool {
-		return f.has(file) && slices.ContainsFunc(mention.CodeIn(f.text(file)), func(code mention.Code) bool {
+	return slices.ContainsFunc(f.instructions(), func(file string) bool {
+		return slices.ContainsFunc(mention.CodeIn(f.text(file)), func(code mention.Code) bool {
 			return strings.HasPrefix(c.line(), " "+code.Text+" ") && strings.Contains(code.Row, "directly") && bans.MatchString(code.Lead)
 		})
 	})
@@ -96,8 +129,12 @@ func (f *folder) entered(dir, to string) string {
 // judge ranks a named command, or gives -1 if it does not exist or runs no whole suite.
 func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	ownTool := len(wholeSuites) // after the scripts that run everything, and before those that may not
+	// PDM also runs programs, and Rails defines rake's tasks elsewhere.
 	if called := f.call(c); called != nil {
-		return f.judgeCall(c, called)
+		next, rank := f.judgeCall(c, called)
+		if rank >= 0 || !c.has("pdm", "rake") {
+			return next, rank
+		}
 	}
 	if file := f.shellScript(c); file != "" && len(c.words) <= 2 && path.Base(file) == path.Base(c.words[len(c.words)-1]) {
 		name := strings.TrimSuffix(path.Base(file), ".sh")
@@ -117,6 +154,10 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 		return candidate{}, -1
 	}
 	usual.command = c
+	_, after, _ := strings.Cut(code.Row, code.Text)
+	if about := code.Lead + after; needsMore.MatchString(about) && !exceptMore.MatchString(about) {
+		return usual, ownTool + len(mainSuites) + 1
+	}
 	return usual, ownTool
 }
 
@@ -126,6 +167,12 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 	}
 	name := called.arguments[0]
 	rank := suiteRank(name)
+	if called.runner == rakeTasks && name == "default" && f.folder(called.dir).rakeSuites() > 0 {
+		rank = suiteRank("test")
+		if f.folder(called.dir).rakeSuites() > 1 {
+			rank = 0
+		}
+	}
 	if rank >= len(wholeSuites) {
 		rank++
 	}
@@ -135,7 +182,7 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 	}
 	for _, here := range f.foldersOf(called) {
 		if defined, found := here.scriptsOf(called.runner)[name]; found {
-			return candidate{command: c, id: store.Slug(c.words[0] + " " + name), source: defined.source}, rank
+			return candidate{command: c, id: store.Slug(cmp.Or(c.among(called.runner.programs), c.words[0]) + " " + name), source: defined.source}, rank
 		}
 	}
 	return candidate{}, -1
@@ -151,7 +198,8 @@ func (c command) narrowed() bool {
 // runsWholeSuite reports whether a test tool is called with nothing that picks some of the tests, and with files that exist.
 func (f *folder) runsWholeSuite(c command) bool {
 	program := c.words[0]
-	incomplete := c.has("go") && !c.has("./...") || c.has("nextest") && !c.has("run")
+	incomplete := c.has("go") && !c.has("./...") || c.has("nextest") && !c.has("run") ||
+		c.testEcosystem() == jvm && !c.has("check") && f.isMultiplatform()
 	missing := strings.Contains(program, "/") && !strings.Contains(program, "vendor/") && !f.has(path.Clean(program))
 	if incomplete || missing || c.narrowed() {
 		return false

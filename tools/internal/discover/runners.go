@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -28,6 +29,8 @@ type script struct {
 
 var (
 	packageScripts = &runner{[]string{"npm", "pnpm", "yarn", "bun"}, javascript, readPackageScripts}
+	denoTasks      = &runner{[]string{"deno"}, javascript, readDenoTasks}
+	rakeTasks      = &runner{[]string{"rake"}, ruby, readRakefile}
 	// runners has those for any language first, since they tend to wrap the others.
 	runners = []*runner{
 		{[]string{"make"}, "", readMakefile},
@@ -35,7 +38,10 @@ var (
 		{[]string{"task"}, "", readTaskfile},
 		{[]string{"mise"}, "", readMise},
 		{[]string{"poe"}, python, readPoe},
+		{[]string{"pdm"}, python, readPDM},
 		{[]string{"composer"}, php, readComposer},
+		rakeTasks,
+		denoTasks,
 		packageScripts,
 	}
 )
@@ -54,8 +60,15 @@ func (f *folder) invocation(r *runner, name string) []string {
 	switch program := r.programs[0]; program {
 	case "npm":
 		return []string{f.packageManager(), "run", name}
-	case "mise", "composer":
+	case "mise", "composer", "pdm":
 		return []string{program, "run", name}
+	case "deno":
+		return []string{program, "task", name}
+	case "rake":
+		if f.has("Gemfile") {
+			return []string{"bundle", "exec", program, name}
+		}
+		return []string{program, name}
 	case "poe":
 		return append(f.pythonPrefix(), program, name)
 	default:
@@ -103,6 +116,18 @@ func (f *folder) packageManager() string {
 		return "npm"
 	}
 	return f.folder(f.path("..")).packageManager()
+}
+
+func readDenoTasks(f *folder) map[string]script {
+	name := f.first("deno.json", "deno.jsonc")
+	var file struct{ Tasks map[string]any }
+	text, _ := hujson.Standardize([]byte(f.text(name)))
+	_ = json.Unmarshal(text, &file) // A broken file has no tasks.
+	scripts := map[string]script{}
+	for task, definition := range file.Tasks {
+		scripts[task] = script{taskBody("deno task", definition), f.place(name, `"`+task+`"`)}
+	}
+	return scripts
 }
 
 func readComposer(f *folder) map[string]script {
@@ -168,7 +193,22 @@ func readPoe(f *folder) map[string]script {
 	return scripts
 }
 
-// taskBody gives the commands of a task of Task, mise or Poe, each of which allows a text, a list or a table.
+func readPDM(f *folder) map[string]script {
+	var file struct {
+		Tool struct {
+			PDM struct{ Scripts map[string]any }
+		}
+	}
+	_ = toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) // A broken file has no scripts.
+	scripts := map[string]script{}
+	for name, definition := range file.Tool.PDM.Scripts {
+		all := []any{file.Tool.PDM.Scripts["pre_"+name], definition, file.Tool.PDM.Scripts["post_"+name]}
+		scripts[name] = script{taskBody("pdm run", all), f.place("pyproject.toml", "[tool.pdm.scripts."+name+"]", name+" =")}
+	}
+	return scripts
+}
+
+// taskBody gives the commands of a task of Task, mise, Deno, PDM or Poe, each of which allows a text, a list or a table.
 func taskBody(call string, definition any) string {
 	var rows []string
 	switch value := definition.(type) {
@@ -179,7 +219,7 @@ func taskBody(call string, definition any) string {
 			rows = append(rows, taskBody(call, entry))
 		}
 	case map[string]any:
-		for _, key := range []string{"deps", "depends", "sequence", "task", "tasks", "ref", "depends_post"} {
+		for _, key := range []string{"deps", "depends", "dependencies", "sequence", "composite", "task", "tasks", "ref", "depends_post"} {
 			for _, name := range texts(value[key]) {
 				rows = append(rows, call+" "+name)
 			}
@@ -187,7 +227,7 @@ func taskBody(call string, definition any) string {
 		if dir, ok := value["dir"].(string); ok {
 			rows = append(rows, "cd "+dir)
 		}
-		for _, key := range []string{"cmds", "cmd", "run", "shell", "file"} {
+		for _, key := range []string{"cmds", "cmd", "command", "run", "shell", "file"} {
 			rows = append(rows, taskBody(call, value[key]))
 		}
 		if value["watch"] == true {

@@ -12,6 +12,8 @@ var (
 	wholeSuites = []string{"test:all", "tests:all", "all:tests", "test", "tests", "test:run", "test:ci", "ci:test", "test:once"}
 	// mainSuites may leave some tests out, so they serve only where no script runs all.
 	mainSuites = []string{"test:unit", "unit:test", "unit:tests", "unittest"}
+	// coverageSuites run the tests with more cost, so they serve only where nothing else is safe.
+	coverageSuites = []string{"test:race", "test:coverage", "test:cov", "coverage"}
 	// linters are the names of the other scripts that by custom verify.
 	linters = []string{"lint", "lint:check", "typecheck", "type-check", "check-types", "check", "format:check"}
 )
@@ -24,13 +26,49 @@ func suiteRank(name string) int {
 func (f *folder) scriptCandidate(r *runner, name string) candidate {
 	words := f.invocation(r, name)
 	program := words[0]
+	if r == rakeTasks {
+		program = "rake"
+	}
 	return candidate{command: command{dir: f.dir, words: words}, id: store.Slug(program + " " + name), source: f.scriptsOf(r)[name].source}
 }
 
 // testScripts gives the folder's scripts that run its tests, the likeliest first.
 func (f *folder) testScripts() []candidate {
+	all := f.scriptsNamed(slices.Concat(wholeSuites, mainSuites))
+	if f.rakeSuites() > 1 {
+		rake := f.scriptCandidate(rakeTasks, "default")
+		rake.words = rake.words[:len(rake.words)-1]
+		return slices.Insert(all, 0, rake)
+	}
+	return all
+}
+
+// lastResorts are for a folder whose test script also rewrites files: another script, or the script's test tool alone.
+func (f *folder) lastResorts() []candidate {
+	if len(f.testScripts()) == 0 {
+		return nil
+	}
+	test, found := f.scriptsOf(packageScripts)["test"]
+	if !found {
+		return f.scriptsNamed(coverageSuites)
+	}
+	tools := slices.DeleteFunc(f.expand(f.scriptCandidate(packageScripts, "test").command), func(step command) bool {
+		return step.dir != f.dir || step.testEcosystem() != javascript || f.call(step) != nil
+	})
+	if len(tools) != 1 || strings.ContainsAny(tools[0].line(), "${>") {
+		return f.scriptsNamed(coverageSuites)
+	}
+	alone := candidate{command: tools[0], id: store.Slug(tools[0].words[0] + " test"), source: test.source}
+	if !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, alone.words[0]) {
+		launchers := map[string][]string{"npm": {"npx", "--no-install"}, "pnpm": {"pnpm", "exec"}, "yarn": {"yarn", "run"}, "bun": {"bun", "run"}}
+		alone.words = slices.Concat(launchers[f.packageManager()], alone.words)
+	}
+	return append([]candidate{alone}, f.scriptsNamed(coverageSuites)...)
+}
+
+func (f *folder) scriptsNamed(names []string) []candidate {
 	var all []candidate
-	for _, name := range slices.Concat(wholeSuites, mainSuites) {
+	for _, name := range names {
 		for _, r := range runners {
 			for _, spelt := range slices.Compact([]string{name, strings.ReplaceAll(name, ":", "-"), strings.ReplaceAll(name, ":", "_")}) {
 				if _, found := f.scriptsOf(r)[spelt]; found {

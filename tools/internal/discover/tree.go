@@ -23,6 +23,7 @@ type tree struct {
 	s       *store.Snapshot
 	dirs    []string // the outer ones first
 	folders map[string]*folder
+	ignored map[string]bool // by git; a folder's name ends in a slash
 }
 
 // folder is one folder, and the scripts that its task runners define.
@@ -34,10 +35,9 @@ type folder struct {
 }
 
 func readTree(s *store.Snapshot) *tree {
-	t := &tree{s: s, dirs: []string{"."}, folders: map[string]*folder{}}
-	ignored := map[string]bool{}
+	t := &tree{s: s, dirs: []string{"."}, folders: map[string]*folder{}, ignored: map[string]bool{}}
 	for _, name := range s.Repo.AllIgnored() {
-		ignored[name] = true
+		t.ignored[name] = true
 	}
 	for i := 0; i < len(t.dirs); i++ {
 		dir := t.dirs[i]
@@ -47,7 +47,7 @@ func readTree(s *store.Snapshot) *tree {
 		entries, _ := os.ReadDir(s.Project().Path(dir)) // An unreadable folder has nothing to propose.
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			if entry.IsDir() && !notComponents.MatchString(entry.Name()) && !ignored[name+"/"] && !slices.Contains(t.folder(name).names, ".git") {
+			if entry.IsDir() && !notComponents.MatchString(entry.Name()) && !t.ignored[name+"/"] && !slices.Contains(t.folder(name).names, ".git") {
 				if _, denied := s.Files.Clean(name); denied == "" {
 					t.dirs = append(t.dirs, name)
 				}
@@ -89,6 +89,20 @@ func (f *folder) first(names ...string) string {
 }
 
 func (f *folder) has(names ...string) bool { return f.first(names...) != "" }
+
+// tracks reports whether the folder has a file that git does not ignore.
+func (f *folder) tracks(name string) bool { return f.has(name) && !f.ignored[f.path(name)] }
+
+// components are the folder and those below it that may hold a component.
+func (f *folder) components() []*folder {
+	all := []*folder{f}
+	for _, dir := range f.dirs {
+		if dir != f.dir && under(dir, f.dir) {
+			all = append(all, f.folder(dir))
+		}
+	}
+	return all
+}
 
 func (f *folder) withExtension(extensions ...string) []string {
 	return slices.DeleteFunc(slices.Clone(f.names), func(name string) bool { return !slices.Contains(extensions, path.Ext(name)) })

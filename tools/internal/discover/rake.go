@@ -1,0 +1,88 @@
+package discover
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	rakeNamespace = regexp.MustCompile(`^namespace\W+(\w+)`)
+	rakeTask      = regexp.MustCompile(`^(?:multi)?task[ (]+["':]*(\w+(?::\w+)*)["']?(.*)`)
+	// rakeLibraryTask matches the tasks that Minitest, RSpec and RuboCop define, with their optional name.
+	rakeLibraryTask = regexp.MustCompile(`^(?:::)?(\w+)::[\w:]*Task\.(?:new|create)[ (]*(?:["':]+(\w+)|(\w+):)?`)
+	rakeName        = regexp.MustCompile(`\w+(?::\w+)*`)
+	rakeInvokes     = regexp.MustCompile(`Rake::Task\[["':]+([\w:]+)`)
+	rubyPunctuation = strings.NewReplacer(",", " ", "[", " ", "]", " ", "(", " ", ")", " ")
+)
+
+// readRakefile reads the tasks by their indentation, since only Ruby could run the file. Bare `rake` runs "default".
+func readRakefile(f *folder) map[string]script {
+	name := f.first("Rakefile", "rakefile")
+	rows := strings.Split(f.text(name), "\n")
+	scripts := map[string]script{}
+	var namespace string
+	for at, row := range rows {
+		text := strings.TrimSpace(row)
+		depth := indentation(row)
+		if depth == 0 && text != "" {
+			namespace = ""
+			if opened := rakeNamespace.FindStringSubmatch(text); opened != nil {
+				namespace = opened[1] + ":"
+			}
+		}
+		task, body := rakeHead(text)
+		if task == "" {
+			continue
+		}
+		for _, inner := range rows[at+1:] {
+			inner, _, _ = strings.Cut(inner, "# ")
+			if strings.TrimSpace(inner) != "" && indentation(inner) <= depth {
+				break
+			}
+			if strings.HasPrefix(body, "rubocop") {
+				body += " " + rubyPunctuation.Replace(inner) // Its options may ask for corrections.
+			} else if !strings.HasPrefix(strings.TrimSpace(inner), "puts") {
+				body += "\n" + rubyPunctuation.Replace(rakeInvokes.ReplaceAllString(inner, "\nrake $1\n"))
+			}
+		}
+		scripts[namespace+task] = script{scripts[namespace+task].body + "\n" + body, f.lines(name, at, at)}
+	}
+	return scripts
+}
+
+// rakeHead gives the task that a row defines, and what the row itself makes it run.
+func rakeHead(row string) (task, body string) {
+	if head := rakeTask.FindStringSubmatch(row); head != nil {
+		needs, _, _ := strings.Cut(strings.NewReplacer("%i", "", "%w", "", " do", "#").Replace(head[2]), "#")
+		for _, name := range rakeName.FindAllString(needs, -1) {
+			body += "rake " + name + "\n"
+		}
+		return head[1], body
+	}
+	head := rakeLibraryTask.FindStringSubmatch(row)
+	switch {
+	case head == nil:
+	case head[1] == "RSpec":
+		task, body = "spec", "rspec"
+	case head[1] == "RuboCop":
+		task, body = "rubocop", "rubocop"
+	case strings.Contains(row, "TestTask"):
+		task, body = "test", "minitest"
+	}
+	if task != "" && head[2]+head[3] != "" {
+		task = head[2] + head[3]
+	}
+	return task, body
+}
+
+func indentation(row string) int { return len(row) - len(strings.TrimLeft(row, " \t")) }
+
+// rakeSuites counts the suites of tests that a folder's default task runs.
+func (f *folder) rakeSuites() (count int) {
+	for _, step := range f.expand(command{dir: f.dir, words: []string{"rake"}}) {
+		if step.has("minitest", "rspec") {
+			count++
+		}
+	}
+	return count
+}
