@@ -50,6 +50,8 @@ var (
 	place    = regexp.MustCompile(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
 	// notThis matches the words before a name that is given as an example, or as what not to use.
 	notThis = regexp.MustCompile(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
+	// inExamples matches the start of a line up to any name in a sentence or a bracket of examples.
+	inExamples = regexp.MustCompile(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
 	aboutAbsence = regexp.MustCompile(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
@@ -59,7 +61,8 @@ func Find(r Reader, file, text string) []Dead {
 	var dead []Dead
 	rows := strings.Split(text, "\n")
 	add := func(found Dead) {
-		if !aboutAbsence.MatchString(rows[found.Line-1]) && !slices.Contains(dead, found) {
+		before, _, _ := strings.Cut(rows[found.Line-1], found.Name)
+		if !aboutAbsence.MatchString(rows[found.Line-1]) && !inExamples.MatchString(before) && !slices.Contains(dead, found) {
 			dead = append(dead, found)
 		}
 	}
@@ -161,8 +164,9 @@ func deletedPath(r Reader, file, name string) (was string, deletion schemas.Dele
 	}
 	deletion = deletions[at]
 	was = meant(deletion.Path)
-	// A bare name may be any file's, unless the text had it while the file was there.
-	if !strings.Contains(clean, "/") && !strings.Contains(r.TextBefore(deletion, file), clean) {
+	// A bare name, or the end of a longer path, may be any file's, unless the text had it while the file was there.
+	whole := strings.Contains(clean, "/") && slices.Contains(exact, was)
+	if !whole && !strings.Contains(r.TextBefore(deletion, file), clean) {
 		return "", deletion
 	}
 	// What git ignores is made by a build, or by each developer.

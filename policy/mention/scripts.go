@@ -10,6 +10,8 @@ import (
 
 var (
 	scriptName = regexp.MustCompile(`^[a-z][\w:-]*\w$`)
+	// customaryScript matches the names that people give to scripts, and that no common program or subcommand has.
+	customaryScript = regexp.MustCompile(`^((test|lint|build|dev|format|fmt|typecheck|type-check|clean|e2e|coverage|generate|codegen|preview)(-\w+)*|check(-\w+)+)$`)
 	// placeholders stand for any script.
 	placeholders     = strings.Fields("script script-name scriptname command cmd name target task recipe foo xxx sure")
 	composerCommands = strings.Fields(`about archive audit browse bump cc check-platform-reqs clear-cache clearcache config create-project depends diagnose
@@ -24,6 +26,9 @@ func undefinedScript(r Reader, words []string) string {
 	}
 	program, at := words[0], 1
 	explicit := (words[1] == "run" || words[1] == "run-script") && program != "make" && program != "just" && program != "task"
+	if program == "deno" {
+		explicit = words[1] == "task"
+	}
 	if explicit {
 		at = 2
 	}
@@ -35,8 +40,15 @@ func undefinedScript(r Reader, words []string) string {
 	switch program {
 	case "npm", "pnpm", "yarn", "bun":
 		// Yarn and Bun also run installed programs by name, and so does pnpm without run. None of those has a colon.
-		isScript := explicit && (program == "npm" || program == "pnpm") || strings.Contains(name, ":")
-		missing = isScript && lacks(r, isNamed("package.json"), hasScript(name))
+		switch {
+		case explicit && (program == "npm" || program == "pnpm") || strings.Contains(name, ":") || program == "npm" && name == "test":
+			missing = lacks(r, isNamed("package.json"), hasScript(name))
+		case (explicit || program == "pnpm" || program == "yarn") && customaryScript.MatchString(name):
+			// A dependency of that name may bring the program.
+			missing = lacks(r, isNamed("package.json"), func(text string) bool { return strings.Contains(text, name+`"`) })
+		}
+	case "deno":
+		missing = explicit && lacks(r, isNamed("deno.json", "deno.jsonc", "package.json"), hasWord(name))
 	case "composer":
 		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json"), hasScript(name))
 	case "make":
