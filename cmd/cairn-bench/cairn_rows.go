@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 )
@@ -33,7 +34,7 @@ func (f *fixture) cairnCalls() []toolCall {
 	progress := func(id func() string) func() any {
 		return func() any { return schemas.TaskFields{TaskID: id(), Progress: f.line(), NextAction: f.line()} }
 	}
-	return []toolCall{
+	calls := []toolCall{
 		{"recall, 2 to 4 words", jobSearch, "recall", func() any { return schemas.RecallInput{Query: f.query(), Limit: 10} }},
 		{"recall, one word", jobWord, "recall", func() any { return schemas.RecallInput{Query: f.word(), Limit: 10} }},
 		{"recall, a sentence", "", "recall", func() any { return schemas.RecallInput{Query: f.line(), Limit: 10} }},
@@ -52,17 +53,20 @@ func (f *fixture) cairnCalls() []toolCall {
 		{"cache-lookup, a key", "", "cache-lookup", func() any {
 			return schemas.CacheLookupInput{Namespace: "bench", Key: f.line(), Inputs: []string{f.file()}}
 		}},
-		{"cache-lookup, a check", "", "cache-lookup", func() any { return schemas.CacheLookupInput{Check: checkID} }},
 		{"review", "", "review", func() any { return schemas.ReviewInput{IDs: []string{noteID(1)}} }},
 	}
+	if f.rules > 0 {
+		calls = append(calls, toolCall{"cache-lookup, a check", "", "cache-lookup", func() any { return schemas.CacheLookupInput{Check: checkID} }})
+	}
+	return calls
 }
 
 func toolRows(ctx context.Context, via string, c *connection, calls []toolCall) []*row {
-	rows := []*row{{via: via, name: "ping", prepare: func() func() (int, error) {
+	rows := []*row{{via: via, name: "ping", lastByte: c.lastByte, prepare: func() func() (int, error) {
 		return func() (int, error) { return 0, c.Ping(ctx) } //nolint:staticcheck // The older era, which the benchmark speaks, has it.
 	}}}
 	for _, call := range calls {
-		rows = append(rows, &row{via: via, name: call.name, job: call.job, prepare: func() func() (int, error) {
+		rows = append(rows, &row{via: via, name: call.name, job: call.job, lastByte: c.lastByte, prepare: func() func() (int, error) {
 			arguments := call.arguments()
 			return func() (int, error) { return c.tool(ctx, call.tool, arguments) }
 		}})
@@ -80,7 +84,7 @@ func (f *fixture) resourceRows(ctx context.Context, via string, c *connection) (
 		"brief", "contract", "checks", "tasks", "tasks/{id}", "tasks/{id}/history",
 		"knowledge", "knowledge/{id}", "deadends?all=true", "deadends/{id}", "schemas/task",
 	} {
-		rows = append(rows, &row{via: via, name: "cairn://" + uri, prepare: func() func() (int, error) {
+		rows = append(rows, &row{via: via, name: "cairn://" + uri, lastByte: c.lastByte, prepare: func() func() (int, error) {
 			full := "cairn://" + uri
 			if folder, _, found := strings.Cut(uri, "/{id}"); found {
 				full = strings.Replace(full, "{id}", ids[folder](), 1)
@@ -117,21 +121,25 @@ func (f *fixture) cliRows() (rows []*row) {
 			return withInput(f.command(f.cairn, call.tool, "--input", "-"), call.arguments())
 		}))
 	}
-	for _, line := range []string{
-		"version", "status", "doctor", "resume " + taskID(1), "log " + taskID(0), "restore --list", "knowledge", "deadends", "export",
-		"check " + checkID, "check --report json", "run --inputs **/*.go -- git --version", "cache",
-		"init --client none --dry-run", "import --dry-run",
-	} {
+	claimed := f.activeTask()
+	lines := []string{
+		"version", "status", "doctor", "resume " + claimed, "log " + taskID(0), "restore --list", "knowledge", "deadends", "export",
+		"run --inputs **/*.go -- git --version", "cache", "init --client none --dry-run", "import --dry-run",
+	}
+	if f.rules > 0 {
+		lines = append(lines, "check "+checkID, "check --report json")
+	}
+	for _, line := range lines {
 		rows = append(rows, f.commandRow("CLI", line, "", func() *exec.Cmd { return f.command(f.cairn, strings.Fields(line)...) }))
 	}
 	// A claim that stayed would make every later brief resume that task.
-	claim := f.commandRow("CLI", "claim", "", func() *exec.Cmd { return f.command(f.cairn, "claim", taskID(2)) })
-	claim.after = func() { _ = f.do(f.cairn, "release", taskID(2)) }
+	claim := f.commandRow("CLI", "claim", "", func() *exec.Cmd { return f.command(f.cairn, "claim", claimed) })
+	claim.after = func() { _ = f.do(f.cairn, "release", claimed) }
 	rows = append(rows, f.hookRows()...)
 	return append(rows, claim,
 		f.commandRow("CLI", "release", "", func() *exec.Cmd {
-			_ = f.do(f.cairn, "claim", taskID(2)) // If it fails, so does the claim row.
-			return f.command(f.cairn, "release", taskID(2))
+			_ = f.do(f.cairn, "claim", claimed) // If it fails, so does the claim row.
+			return f.command(f.cairn, "release", claimed)
 		}),
 		f.commandRow("CLI", "approve, a note", "", func() *exec.Cmd {
 			return f.command(f.cairn, "approve", "--yes", noteID(f.random.IntN(len(f.notes))))
@@ -146,7 +154,8 @@ func (f *fixture) cliRows() (rows []*row) {
 // spawnRow times from starting a server to its first search result.
 func (f *fixture) spawnRow(ctx context.Context, via, name, job string, start func() *exec.Cmd, search toolCall) *row {
 	var c *connection
-	return &row{via: via, name: name, job: job, after: func() { c.stop() }, prepare: func() func() (int, error) {
+	lastByte := func() time.Time { return c.lastByte() }
+	return &row{via: via, name: name, job: job, after: func() { c.stop() }, lastByte: lastByte, prepare: func() func() (int, error) {
 		command := start()
 		arguments := search.arguments()
 		return func() (size int, err error) {

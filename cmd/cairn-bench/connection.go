@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -22,7 +24,28 @@ const token = "benchmark-token-on-loopback"
 type connection struct {
 	*client.Client
 	process *exec.Cmd
-	stdin   io.Closer // nil over HTTP
+	stdin   io.Closer    // nil over HTTP
+	stdout  *timedReader // nil over HTTP
+}
+
+// timedReader keeps the time at which bytes last arrived, which is before the client has decoded them.
+type timedReader struct {
+	io.Reader
+	last atomic.Pointer[time.Time]
+}
+
+func (r *timedReader) Read(into []byte) (int, error) {
+	n, err := r.Reader.Read(into)
+	r.last.Store(new(time.Now()))
+	return n, err
+}
+
+// lastByte is when the latest reply had arrived whole, or zero over HTTP.
+func (c *connection) lastByte() time.Time {
+	if c.stdout == nil {
+		return time.Time{}
+	}
+	return *c.stdout.last.Load()
 }
 
 func connectStdio(ctx context.Context, process *exec.Cmd) (*connection, error) {
@@ -31,7 +54,8 @@ func connectStdio(ctx context.Context, process *exec.Cmd) (*connection, error) {
 	if err := errors.Join(inErr, outErr, process.Start()); err != nil {
 		return nil, err
 	}
-	return shakeHands(ctx, &connection{process: process, stdin: in}, transport.NewIO(out, in, io.NopCloser(strings.NewReader(""))))
+	c := &connection{process: process, stdin: in, stdout: &timedReader{Reader: out}}
+	return shakeHands(ctx, c, transport.NewIO(c.stdout, in, io.NopCloser(strings.NewReader(""))))
 }
 
 func connectHTTP(ctx context.Context, process *exec.Cmd) (*connection, error) {

@@ -76,8 +76,13 @@ func (f *fixture) word() string {
 func taskID(n int) string { return fmt.Sprintf("task-%04d", n) }
 func noteID(n int) string { return fmt.Sprintf("note-%06d", n) }
 
-// activeTask is any active task but the first, which has the long history.
-func (f *fixture) activeTask() string { return taskID(1 + f.random.IntN(min(activeTasks, f.tasks)-1)) }
+// activeTask is any active task but the first, which has the long history, unless that is the only one.
+func (f *fixture) activeTask() string {
+	if f.tasks == 1 {
+		return taskID(0)
+	}
+	return taskID(1 + f.random.IntN(min(activeTasks, f.tasks)-1))
+}
 
 func (f *fixture) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
@@ -122,7 +127,10 @@ func (f *fixture) build() error {
 	if err := errors.Join(f.writeRules(), f.writeNotes(project.Snapshot()), f.writeTasks(project.Snapshot())); err != nil {
 		return err
 	}
-	return errors.Join(f.commit(), f.do(f.cairn, "check", checkID))
+	if err := f.commit(); err != nil || f.rules == 0 {
+		return err
+	}
+	return f.do(f.cairn, "check", checkID)
 }
 
 // writeRules scopes all but a few rules to a folder or a file.

@@ -20,8 +20,8 @@ const (
 
 // measure times one size: warm servers first, then whole processes, then a rebuild of the index.
 func measure(ctx context.Context, o options, f *fixture) error {
-	if o.tasks < 3 || o.rules < 1 || len(f.notes) < 20 {
-		return errors.New("it takes at least 3 tasks, 1 rule and 20 notes")
+	if o.tasks < 1 || o.rules < 0 || len(f.notes) < 20 {
+		return errors.New("it takes at least 1 task and 20 notes")
 	}
 	if err := f.build(); err != nil {
 		return err

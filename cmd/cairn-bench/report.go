@@ -37,10 +37,14 @@ func (r *report) print(out io.Writer) {
 }
 
 func (r *report) printRows(out io.Writer) {
-	fmt.Fprintln(out, "| Through | Call | Median ms | p99 ms | Text bytes | Samples | Share of peers' medians |\n|---|---|--:|--:|--:|--:|---|")
+	fmt.Fprintln(out, "| Through | Call | To last byte, median ms | In all, median ms | p99 ms | Text bytes | Samples | Share of peers' medians |\n|---|---|--:|--:|--:|--:|--:|---|")
 	for _, timed := range r.rows {
-		fmt.Fprintf(out, "| %s | %s | %.2f | %.2f | %d | %d | %s |\n", timed.via, timed.name,
-			timed.percentile(0.5), timed.percentile(0.99), timed.bytes/len(timed.times), len(timed.times), r.shares(timed))
+		served := ""
+		if len(timed.served) > 0 {
+			served = fmt.Sprintf("%.2f", median(timed.served))
+		}
+		fmt.Fprintf(out, "| %s | %s | %s | %.2f | %.2f | %d | %d | %s |\n", timed.via, timed.name, served,
+			median(timed.times), percentile(timed.times, 0.99), timed.bytes/len(timed.times), len(timed.times), r.shares(timed))
 	}
 }
 
@@ -49,9 +53,14 @@ func (r *report) shares(ours *row) string {
 	rivals := map[string][]string{"stdio": {"engram", "server-memory", "project-context"}, "CLI": {"engram CLI", "project-context"}}[ours.via]
 	var shares []string
 	for _, theirs := range r.rows {
-		if ours.job != "" && theirs.job == ours.job && slices.Contains(rivals, theirs.via) {
-			shares = append(shares, fmt.Sprintf("%.3g of %s", ours.percentile(0.5)/theirs.percentile(0.5), theirs.via))
+		if ours.job == "" || theirs.job != ours.job || !slices.Contains(rivals, theirs.via) {
+			continue
 		}
+		share := fmt.Sprintf("%.3g of %s", median(ours.times)/median(theirs.times), theirs.via)
+		if len(ours.served) > 0 && len(theirs.served) > 0 {
+			share += fmt.Sprintf(" (%.3g to last byte)", median(ours.served)/median(theirs.served))
+		}
+		shares = append(shares, share)
 	}
 	return strings.Join(shares, ", ")
 }

@@ -15,10 +15,13 @@ type row struct {
 	prepare func() func() (int, error)
 	// after, if set, cleans up outside the timing.
 	after func()
+	// lastByte, if set, says when the call's reply had arrived. The rest of the call's time is the client's.
+	lastByte func() time.Time
 
-	times []time.Duration
-	spent time.Duration
-	bytes int
+	times  []time.Duration
+	served []time.Duration // to the reply's last byte
+	spent  time.Duration
+	bytes  int
 }
 
 // leastSamples are taken however slow the call is.
@@ -42,21 +45,30 @@ func (f *fixture) interleave(rows []*row, rounds int) error {
 			if err != nil {
 				return fmt.Errorf("%s %s: %w", r.via, r.name, err)
 			}
+			if round > 0 {
+				r.record(start, took, size)
+			}
 			if r.after != nil {
 				r.after()
-			}
-			if round > 0 {
-				r.times = append(r.times, took)
-				r.spent += took
-				r.bytes += size
 			}
 		}
 	}
 	return nil
 }
 
+func (r *row) record(start time.Time, took time.Duration, size int) {
+	r.times = append(r.times, took)
+	r.spent += took
+	r.bytes += size
+	if r.lastByte != nil && !r.lastByte().IsZero() {
+		r.served = append(r.served, r.lastByte().Sub(start))
+	}
+}
+
+func median(times []time.Duration) float64 { return percentile(times, 0.5) }
+
 // percentile is in milliseconds.
-func (r *row) percentile(share float64) float64 {
-	sorted := slices.Sorted(slices.Values(r.times))
+func percentile(times []time.Duration, share float64) float64 {
+	sorted := slices.Sorted(slices.Values(times))
 	return sorted[int(share*float64(len(sorted)-1)+0.5)].Seconds() * 1000
 }
