@@ -18,7 +18,7 @@ import (
 
 const auditBatch = 64
 
-// RecordAudit is what reading every file of one kind found, with no help from the index.
+// RecordAudit is what reading every file of one kind found, whatever the index lists.
 type RecordAudit struct {
 	IDs    []string // sorted
 	Broken []schemas.Problem

@@ -65,9 +65,8 @@ func (p *Project) sweepCatalog() {
 	p.catalog.swept = nil
 }
 
-// sweptIndex gives the index, up to date for these kinds.
-func (v *Catalog) sweptIndex(kinds ...schemas.Kind) *index.Index {
-	v.s.catchUp()
+// assumingIndex gives the index for the project's present id, however old its records are.
+func (v *Catalog) assumingIndex() *index.Index {
 	x := v.p.index()
 	c := &v.p.catalog
 	premise := v.s.projectID()
@@ -78,6 +77,16 @@ func (v *Catalog) sweptIndex(kinds ...schemas.Kind) *index.Index {
 		x.Assume(premise)
 		c.swept = nil
 	}
+	return x
+}
+
+// sweptIndex gives the index, up to date for these kinds.
+func (v *Catalog) sweptIndex(kinds ...schemas.Kind) *index.Index {
+	v.s.catchUp()
+	x := v.assumingIndex()
+	c := &v.p.catalog
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var due []schemas.Kind
 	for _, kind := range kinds {
 		if !slices.Contains(c.swept, kind) || c.unlisted[kind] != nil {

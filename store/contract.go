@@ -157,9 +157,15 @@ type contractFile struct {
 	parsedItem
 }
 
+// worthIndex is how many rules take longer to parse than the saved index takes to open.
+const worthIndex = 48
+
 // parseItems reads the entries on all cores.
 func (s *Snapshot) parseItems(entries []disk.Entry) []contractFile {
 	const batchSize = 32
+	if len(entries) > worthIndex {
+		s.Catalog.assumingIndex().Load()
+	}
 	files := make([]contractFile, len(entries))
 	for i, entry := range entries {
 		files[i].Entry = entry
@@ -180,7 +186,7 @@ func (s *Snapshot) parseItem(id string, stamp disk.Stamp) parsedItem {
 	file, err := s.p.contract.files.Get(id, stamp,
 		func() ([]byte, error) { return disk.Read(s.p.Path(rel), stamp, record.MaxFileBytes) },
 		func(data []byte) (file parsedItem) {
-			file.item, file.broken = record.ParseItem(id, data)
+			file.item, file.broken = s.p.parseItem(id, data)
 			return file
 		})
 	if err != nil && !disk.Absent(err) {

@@ -12,7 +12,7 @@ import (
 )
 
 // describe says what the index keeps of a record's file, and which project the file claims to be of.
-// The index's version must change with what it gives.
+// The index's version must change with what it gives, and so with how a file is parsed.
 func describe(ref schemas.Ref, data []byte) (doc index.Doc, projectID string) {
 	switch ref.Kind {
 	case schemas.KindTask:
@@ -26,13 +26,17 @@ func describe(ref schemas.Ref, data []byte) (doc index.Doc, projectID string) {
 		if broken != nil {
 			return index.Doc{Problem: &broken.Problem}, ""
 		}
-		return describeItem(item), item.ProjectID
+		doc = describeItem(item)
+		doc.Packed = record.PackItem(item, data)
+		return doc, item.ProjectID
 	default:
 		note, problem := record.ParseNote(ref.Kind, ref.ID, data)
 		if problem != nil {
 			return index.Doc{Problem: problem}, ""
 		}
-		return describeNote(note), note.ProjectID
+		doc = describeNote(note)
+		doc.Packed = record.PackNote(note, data)
+		return doc, note.ProjectID
 	}
 }
 

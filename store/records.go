@@ -35,7 +35,7 @@ func (s *Snapshot) Task(id string) (*schemas.Task, *schemas.Problem) {
 // Note reads a note or a dead end from the disk. Both results are nil when there is none with this id.
 func (s *Snapshot) Note(kind schemas.Kind, id string) (*schemas.Note, *schemas.Problem) {
 	ref := schemas.Ref{Kind: kind, ID: id}
-	note := load(s, &s.p.notes, ref, func(data []byte) (*schemas.Note, *schemas.Problem) { return record.ParseNote(kind, id, data) })
+	note := load(s, &s.p.notes, ref, func(data []byte) (*schemas.Note, *schemas.Problem) { return s.p.parseNote(ref, data) })
 	if note.value != nil {
 		if problem := s.foreign(ref, note.value.ProjectID); problem != nil {
 			return nil, problem

@@ -111,3 +111,22 @@ func TestWhatOneProcessKeepsForTheNextEndsWithTheFile(t *testing.T) {
 		t.Error("the large file kept its digest after an edit")
 	}
 }
+
+func TestWhatTheIndexParsedIsTakenOnlyForTheSameBytes(t *testing.T) {
+	repo := storetest.NewRepo(t, ".cairn/knowledge/n.md", "---\npaths: [one]\n---\nA note.\n")
+	for n := range 60 {
+		repo.Write(fmt.Sprintf(".cairn/contract/r%d.md", n), "---\npaths: [one]\n---\nA rule.\n")
+	}
+	if err := newProcess(t, repo).Project().RebuildIndex(); err != nil {
+		t.Fatal(err)
+	}
+	rewrite(t, repo, ".cairn/contract/r7.md", "one", "two")
+	rewrite(t, repo, ".cairn/knowledge/n.md", "one", "two")
+
+	s := newProcess(t, repo)
+	contract := s.Contract()
+	note, _ := s.Note(schemas.KindNote, "n")
+	if got := fmt.Sprint(contract.Item("r6").Paths, contract.Item("r6").Text, contract.Item("r7").Paths, note.Paths); got != "[one]A rule.[two] [two]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
@@ -27,6 +28,8 @@ type Tx struct {
 	renewed []string
 	// Author is who history says made the saves. It starts as the one of WithAuthor.
 	Author string
+
+	reading sync.WaitGroup // see Meanwhile
 }
 
 // Write runs change under the lock that all processes share. A write that has
@@ -45,7 +48,19 @@ func (p *Project) Write(ctx context.Context, change func(*Tx) error) error {
 	}
 	defer unlock()
 	p.history.swept.Do(p.SweepLeftovers)
-	return change(&Tx{Snapshot: p.Snapshot(), Author: authorOf(ctx)})
+	tx := &Tx{Snapshot: p.Snapshot(), Author: authorOf(ctx)}
+	defer tx.reading.Wait()
+	return change(tx)
+}
+
+// Meanwhile runs read while the next save waits for the disk. Its catalog does not have that save yet.
+// It has ended when the save returns, or the transaction.
+func (tx *Tx) Meanwhile(read func(*Snapshot)) {
+	tx.catchUp()
+	own := tx.p.Snapshot()
+	own.caughtUp = true
+	own.setup = tx.setup
+	tx.reading.Go(func() { read(own) })
 }
 
 // SaveTask writes a task as it is. The caller sets its revision and times.
@@ -113,6 +128,7 @@ func (tx *Tx) save(ref schemas.Ref, encode func(previous []byte) ([]byte, error)
 		tx.Notices = append(tx.Notices, "Saved, but not yet in history ("+disk.Cause(historyErr)+"). History catches up at the next write that can reach it.")
 	}
 
+	tx.reading.Wait()
 	tx.p.recordChanged(ref)
 	switch ref.Kind {
 	case schemas.KindTask:

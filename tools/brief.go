@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/tools/trails"
 )
 
@@ -32,6 +33,11 @@ func init() {
 func Brief(_ context.Context, env Env, in schemas.BriefInput) (schemas.BriefResult, error) {
 	snapshot := env.Project.Snapshot()
 	snapshot.TrustWatcher()
+	return BriefOn(snapshot, env, in)
+}
+
+// BriefOn is Brief for a caller that has a snapshot already, and so spares the records a second sweep.
+func BriefOn(snapshot *store.Snapshot, env Env, in schemas.BriefInput) (schemas.BriefResult, error) {
 	caller := env.caller()
 	caller.Trails = trails.Offer(snapshot, env.Conversation)
 	return policy.Brief(snapshot.Facts(), in, caller)

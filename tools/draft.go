@@ -24,6 +24,8 @@ type draft struct {
 	bytes int
 	out   schemas.LearnResult
 	err   error
+	// compared says that the search for near copies has been started.
+	compared bool
 }
 
 func (d *draft) refuse(field, cause, fix string) {
@@ -109,7 +111,7 @@ func (d *draft) credit(env Env, taskID string) {
 	}
 }
 
-// save runs put under the lock, and then looks for near copies, which need none.
+// save runs put under the lock, and looks for near copies.
 func (d *draft) save(ctx context.Context, kind schemas.Kind, put func(*store.Tx) error) (schemas.LearnResult, error) {
 	if d.err != nil {
 		return schemas.LearnResult{}, d.err
@@ -126,8 +128,19 @@ func (d *draft) save(ctx context.Context, kind schemas.Kind, put func(*store.Tx)
 	if kind != schemas.KindRule && d.s.Settings().HideCandidates && d.out.Status == schemas.LearnSaved {
 		d.notify("This project shows it to agents only once a person has verified it.")
 	}
-	d.out.Similar = knowledge.Similar(d.s.Facts(), schemas.Ref{Kind: kind, ID: d.out.ID}, strings.TrimSpace(d.note.Attempt+"\n"+d.note.Text), d.note.Supersedes)
+	if !d.compared {
+		d.compare(kind)(d.s)
+	}
 	return d.out, nil
+}
+
+// compare gives the search for near copies of the draft, which has its id.
+func (d *draft) compare(kind schemas.Kind) func(*store.Snapshot) {
+	d.compared = true
+	ref := schemas.Ref{Kind: kind, ID: d.out.ID}
+	text := strings.TrimSpace(d.note.Attempt + "\n" + d.note.Text)
+	supersedes := d.note.Supersedes
+	return func(s *store.Snapshot) { d.out.Similar = knowledge.Similar(s.Facts(), ref, text, supersedes) }
 }
 
 func (d *draft) putNote(tx *store.Tx) error {
@@ -143,6 +156,7 @@ func (d *draft) putNote(tx *store.Tx) error {
 		note.LearntOn = head
 	}
 	d.out.ID, d.out.Status = note.ID, schemas.LearnSaved
+	tx.Meanwhile(d.compare(note.Kind))
 	if err := tx.SaveNote(note); err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ const (
 	similarChars = 240
 )
 
-// Similar gives the near copies of a record that was just saved, but not those that it supersedes.
+// Similar gives the near copies of a record that is being saved, but not those that it supersedes.
 func Similar(r Reader, ref schemas.Ref, text string, supersedes []string) []schemas.Entry {
 	query := schemas.Query{Text: text, Rare: true, Kinds: []schemas.Kind{ref.Kind}, Statuses: recalledStatuses(r), Limit: maxSimilar + 2 + len(supersedes)}
 	words := terms.Meaning(text)

@@ -109,7 +109,7 @@ func isStage(word string) bool {
 
 // partLabel judges the last word of a name in camel case, or a whole word.
 func partLabel(part string) label {
-	part = strings.TrimRight(part, "0123456789")
+	part = part[:backward(part, len(part), isDigit)]
 	if hump := backward(part, len(part), isLower); hump > 1 && hump < len(part) {
 		part = part[hump-1:]
 	}

@@ -36,55 +36,71 @@ func List(path string) ([]Entry, error) {
 	defer dir.Close()
 
 	// Each batch is stamped while the next is read.
-	var batches []*batch
+	var batches [][]Entry
 	var readErr error
-	read := func(yield func(*batch) bool) {
+	read := func(yield func([]Entry) bool) {
 		for {
 			var names []string
 			names, readErr = dir.Readdirnames(listBatch)
 			if len(names) == 0 {
 				return
 			}
-			next := &batch{names: names}
+			next := unstamped(names)
 			batches = append(batches, next)
 			if !yield(next) {
 				return
 			}
 		}
 	}
-	err = Parallel(runtime.GOMAXPROCS(0), read, func(b *batch) (err error) {
-		b.entries, err = stampAll(dir, b.names)
-		return err
-	})
+	err = Parallel(runtime.GOMAXPROCS(0), read, func(batch []Entry) error { return stampAll(dir, batch) })
 	if !errors.Is(readErr, io.EOF) && !Absent(readErr) {
 		err = errors.Join(err, readErr)
 	}
 	if err != nil {
 		return nil, err
 	}
-	entries := slices.Grow([]Entry(nil), len(batches)*listBatch)
-	for _, b := range batches {
-		entries = append(entries, b.entries...)
+	return withoutGone(slices.Concat(batches...)), nil
+}
+
+// ListNamed is List for a folder whose names are known. It keeps their order.
+func ListNamed(path string, names []string) ([]Entry, error) {
+	dir, err := os.Open(path)
+	if Absent(err) {
+		return nil, nil
 	}
-	return entries, nil
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	entries := unstamped(names)
+	if err := InBatches(entries, listBatch, func(batch []Entry) error { return stampAll(dir, batch) }); err != nil {
+		return nil, err
+	}
+	return withoutGone(entries), nil
 }
 
-type batch struct {
-	names   []string
-	entries []Entry
+func unstamped(names []string) []Entry {
+	entries := make([]Entry, len(names))
+	for i, name := range names {
+		entries[i].Name = name
+	}
+	return entries
 }
 
-func stampAll(dir *os.File, names []string) ([]Entry, error) {
-	entries := make([]Entry, 0, len(names))
-	for _, name := range names {
-		stamp, err := LstatIn(dir, name)
+// stampAll takes the name from an entry that is gone.
+func stampAll(dir *os.File, entries []Entry) (err error) {
+	for i := range entries {
+		entry := &entries[i]
+		entry.Stamp, err = LstatIn(dir, entry.Name)
 		if Absent(err) {
-			continue
+			entry.Name = ""
+		} else if err != nil {
+			return err
 		}
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, Entry{Name: name, Stamp: stamp})
 	}
-	return entries, nil
+	return nil
+}
+
+func withoutGone(entries []Entry) []Entry {
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Name == "" })
 }

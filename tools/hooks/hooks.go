@@ -65,7 +65,7 @@ func Handle(ctx context.Context, e schemas.Event, options Options) (answer schem
 		if e.Conversation.Subagent == "" {
 			r.record(c, t, r.Event)
 		}
-		answer, failure = r.answer(ctx, c, t)
+		answer, failure = r.answer(c, t)
 		decide.Handled(c, reported, time.Now())
 	})
 	switch {
@@ -76,7 +76,7 @@ func Handle(ctx context.Context, e schemas.Event, options Options) (answer schem
 	case err != nil && e.Moment != schemas.AtStart:
 		answer = schemas.HookAnswer{}
 	case err != nil && !handled: // A brief needs no record.
-		answer, failure = r.answer(ctx, &schemas.Conversation{}, &schemas.Trail{})
+		answer, failure = r.answer(&schemas.Conversation{}, &schemas.Trail{})
 	}
 	if errors.Is(err, conversation.ErrNowhere) {
 		err = nil
@@ -112,9 +112,9 @@ func (r run) record(c *schemas.Conversation, t *schemas.Trail, e schemas.Event) 
 	}
 }
 
-func (r run) answer(ctx context.Context, c *schemas.Conversation, t *schemas.Trail) (answer schemas.HookAnswer, err error) {
+func (r run) answer(c *schemas.Conversation, t *schemas.Trail) (answer schemas.HookAnswer, err error) {
 	if r.Moment == schemas.AtStart {
-		answer.Context, err = r.brief(ctx, c, t)
+		answer.Context, err = r.brief(c, t)
 		return answer, err
 	}
 	if !r.s.Setup().HasFolder && len(r.s.RulesBeyondCatalog()) == 0 {

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"context"
 	"slices"
 
 	decide "github.com/cairn/cairn/policy/hooks"
@@ -13,7 +12,7 @@ import (
 )
 
 // brief is the context for a conversation that starts, is resumed or was just compacted.
-func (r run) brief(ctx context.Context, c *schemas.Conversation, own *schemas.Trail) (string, error) {
+func (r run) brief(c *schemas.Conversation, own *schemas.Trail) (string, error) {
 	p := r.s.Project()
 	subagent := r.Conversation.Subagent != ""
 	heading := "Cairn's brief for this project follows. Call `brief` with your paths before you edit.\n\n"
@@ -44,7 +43,7 @@ func (r run) brief(ctx context.Context, c *schemas.Conversation, own *schemas.Tr
 
 	env := tools.Env{Project: p, Client: r.Client, Agent: r.Agent, Conversation: r.Conversation.Key()}
 	for input.MaxChars = schemas.DefaultMaxChars; ; input.MaxChars = input.MaxChars * 2 / 3 {
-		out, err := tools.Brief(ctx, env, input)
+		out, err := tools.BriefOn(r.s, env, input)
 		if err != nil {
 			return "", err
 		}

@@ -22,6 +22,7 @@ type Doc struct {
 	Time       time.Time      // to the second; the file's time stands in for none
 	Problem    *schemas.Problem
 	Text       string // its first line counts as a title
+	Packed     []byte // the parsed record, with no NUL in it
 }
 
 var statuses = [...]string{
@@ -129,6 +130,7 @@ const (
 	fieldCause
 	fieldFix
 	fieldCites
+	fieldPacked
 	fieldCount
 
 	fieldEnd = "\x00"
@@ -136,7 +138,7 @@ const (
 )
 
 func (d *Doc) appendFields(text []byte, id string) []byte {
-	fields := [fieldCount]string{fieldID: id, fieldScope: joinItems(d.Scope), fieldSupersedes: joinItems(d.Supersedes)}
+	fields := [fieldCount]string{fieldID: id, fieldScope: joinItems(d.Scope), fieldSupersedes: joinItems(d.Supersedes), fieldPacked: string(d.Packed)}
 	if d.Problem != nil {
 		fields[fieldCode], fields[fieldCause], fields[fieldFix] = d.Problem.Code, d.Problem.Cause, d.Problem.Fix
 	}

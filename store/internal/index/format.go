@@ -5,16 +5,21 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
 )
 
 // version changes with the layout of the file, and with what goes into it:
 // the terms of a text, the facets, or how a record is described.
-const version = 6
+const version = 7
+
+// shapes changes with the keys that a note or a rule can have, which an index of another build may have dropped.
+var shapes = sync.OnceValue(func() uint64 { return xxhash.Sum64(slices.Concat(schemas.JSON("note"), schemas.JSON("item"))) })
 
 // The file is a header and then the arrays of one segment, widest element first
 // so that each is aligned, in this machine's byte order.
@@ -29,7 +34,7 @@ type header struct {
 // with a clone or an archive has another, and is never read.
 func (x *Index) seal(premise string) uint64 {
 	local, _ := disk.Lstat(filepath.Dir(x.file()))
-	return xxhash.Sum64(fmt.Appendf(nil, "%d\x00%s\x00%d\x00%s", version, x.dir, local.Inode, premise))
+	return xxhash.Sum64(fmt.Appendf(nil, "%d\x00%d\x00%s\x00%d\x00%s", version, shapes(), x.dir, local.Inode, premise))
 }
 
 func bytesOf[T any](list []T) []byte {

@@ -37,13 +37,15 @@ func (x *Index) Glance() bool {
 	defer x.updating.Unlock()
 	var v voucher
 	data, err := disk.Load(x.voucherFile(), 4<<10)
-	if x.opened || err != nil || json.Unmarshal(data, &v) != nil || !slices.Equal(v.Folders, x.folderStamps()) {
+	if len(x.swept) > 0 || err != nil || json.Unmarshal(data, &v) != nil || !slices.Equal(v.Folders, x.folderStamps()) {
 		return false
 	}
 	if stamp, _ := disk.Lstat(x.file()); stamp != v.File {
 		return false
 	}
-	x.openKnown(v.Checksum)
+	if !x.opened {
+		x.openKnown(v.Checksum)
+	}
 	if x.mapped == nil || x.mapped.checksum != v.Checksum {
 		return false
 	}

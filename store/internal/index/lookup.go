@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/cairn/cairn/schemas"
 )
 
@@ -31,7 +33,7 @@ func (x *Index) anyUnder(key uint64) bool {
 
 func (x *Index) find(ref schemas.Ref) (record, bool) {
 	for r := range x.under(nameKey(ref)) {
-		if r.state().kind() == ref.Kind && string(r.field(fieldID)) == ref.ID {
+		if r.is(ref) {
 			return r, true
 		}
 	}
@@ -48,6 +50,20 @@ func (x *Index) Card(ref schemas.Ref) (card schemas.Card, known bool) {
 		}
 	})
 	return card, known
+}
+
+// Packed gives the packed form of a record, if the index has one of exactly this content.
+func (x *Index) Packed(ref schemas.Ref, content []byte) (packed []byte) {
+	hash := xxhash.Sum64(content)
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	// A damaged index gives nothing, and the next query replaces it.
+	x.survives(func() {
+		if r, known := x.find(ref); known && r.row().content == hash {
+			packed = slices.Clone(r.field(fieldPacked))
+		}
+	})
+	return packed
 }
 
 // Listed gives the sorted ids of a kind that have a status. With "" it gives all that are not broken.

@@ -27,6 +27,15 @@ func unsavedAtClose(records int) int      { return 8 + records/512 }
 
 func (x *Index) file() string { return filepath.Join(x.dir, localDir, fileName) }
 
+// Load opens the saved index, if that has not happened, and checks no record.
+func (x *Index) Load() {
+	x.updating.Lock()
+	defer x.updating.Unlock()
+	if !x.opened {
+		x.open()
+	}
+}
+
 // open maps the saved segment. One that cannot be used is as good as none.
 func (x *Index) open() { x.openKnown(0) }
 

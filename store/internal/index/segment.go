@@ -149,6 +149,14 @@ func (r record) field(number int) []byte {
 	return text[:bytes.IndexByte(text, fieldEnd[0])]
 }
 
+// is reports whether there is such a row, and it is the living record of this name.
+func (r record) is(ref schemas.Ref) bool {
+	if r.segment == nil || int(r.doc) >= len(r.segment.rows) {
+		return false
+	}
+	return *r.state()&gone == 0 && r.state().kind() == ref.Kind && string(r.field(fieldID)) == ref.ID
+}
+
 func (r record) ref() schemas.Ref {
 	return schemas.Ref{Kind: r.state().kind(), ID: string(r.field(fieldID))}
 }

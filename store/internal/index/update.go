@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -122,20 +120,34 @@ func (x *Index) sweep(kinds []schemas.Kind, unlisted map[schemas.Kind]error) (in
 }
 
 func (x *Index) compareFolder(c *change, kind schemas.Kind, listing []disk.Entry, now time.Time) {
-	// One pass over the rows is much quicker than a lookup for each file. The keys borrow the segments' memory.
-	missing := make(map[string]record, len(listing))
-	for r := range x.under(byKind.key(string(kind))) {
-		id := r.field(fieldID)
-		missing[unsafe.String(unsafe.SliceData(id), len(id))] = r
+	seen := make(map[*segment][]bool, len(x.segments))
+	for _, s := range x.segments {
+		seen[s] = make([]bool, len(s.rows))
 	}
+	var last record
 	for _, entry := range listing {
-		if id, isRecord := kind.ID(entry.Name); isRecord && !entry.Stamp.Mode.IsDir() {
-			old, known := missing[id]
-			delete(missing, id)
-			x.compare(c, file{schemas.Ref{Kind: kind, ID: id}, entry.Stamp, entry.Stamp.SettledAt(now)}, old, known)
+		id, isRecord := kind.ID(entry.Name)
+		if !isRecord || entry.Stamp.Mode.IsDir() {
+			continue
+		}
+		ref := schemas.Ref{Kind: kind, ID: id}
+		// Most rows were made in the order of an earlier listing, and trying the next is much quicker than a lookup.
+		old := record{last.segment, last.doc + 1}
+		known := old.is(ref)
+		if !known {
+			old, known = x.find(ref)
+		}
+		if known {
+			last = old
+			seen[old.segment][old.doc] = true
+		}
+		x.compare(c, file{ref, entry.Stamp, entry.Stamp.SettledAt(now)}, old, known)
+	}
+	for r := range x.under(byKind.key(string(kind))) {
+		if !seen[r.segment][r.doc] {
+			c.removed = append(c.removed, r)
 		}
 	}
-	c.removed = slices.AppendSeq(c.removed, maps.Values(missing))
 }
 
 func (x *Index) list(kind schemas.Kind) ([]disk.Entry, error) {
@@ -145,7 +157,7 @@ func (x *Index) list(kind schemas.Kind) ([]disk.Entry, error) {
 	}
 	var entries []disk.Entry
 	if err == nil && x.Skip == nil {
-		entries, err = disk.List(filepath.Join(x.dir, kind.Dir()))
+		entries, err = x.listFolder(kind)
 	} else if err == nil {
 		entries, err = x.listUnskipped(kind)
 	}
