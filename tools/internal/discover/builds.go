@@ -15,6 +15,9 @@ import (
 
 // rewrites reports whether a step never ends or changes the project's files, by its words or by the settings.
 func (t *tree) rewrites(step command) bool {
+	if step.records() && (step.testEcosystem() != "" || t.call(step) != nil || t.shellScript(step) != "" || step.has("export")) {
+		return true
+	}
 	return step.unsafe() || len(t.offSwitches(step)) > 0 || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
 }
 
@@ -30,13 +33,13 @@ func (f *folder) fixes(step command) bool {
 	return false
 }
 
-// guarded adds the flags that keep a build from formatting the sources.
+// guarded adds the flags that keep a tool from formatting the sources or watching them.
 func (t *tree) guarded(c command) command {
 	c.words = slices.Concat(c.words, t.offSwitches(c))
 	return c
 }
 
-// offSwitches are the flags that a step lacks to turn off the formatters which its build runs unasked.
+// offSwitches are the flags that a step lacks to turn off what it does unasked: formatting the sources, or watching them.
 func (t *tree) offSwitches(step command) []string {
 	here, line := t.folder(step.dir), step.line()
 	var flags []string
@@ -50,6 +53,8 @@ func (t *tree) offSwitches(step command) []string {
 			}
 		}
 		return flags
+	case strings.Contains(line, " ng test ") && !slices.ContainsFunc(step.words, func(word string) bool { return strings.Contains(word, "watch") }):
+		return []string{"--watch=false"}
 	case step.has("dotnet") && step.has("test", "build"):
 		if strings.Contains(strings.ToLower(here.buildTexts("*.{props,targets,csproj}")+t.folder(".").buildTexts("*.props")), "csharpier.msbuild") {
 			flags = []string{"-p:CSharpier_Bypass=true"}

@@ -9,9 +9,9 @@ import (
 
 // effects recognises, in a command's line, what the command does.
 type effects struct {
-	watches, rewrites, formats, onlyLooks, lints, watchesOutsideCI, runsOnce, installs, updates *regexp.Regexp
-	tests                                                                                       []testTool
-	settings                                                                                    []writingSetting
+	watches, rewrites, formats, onlyLooks, lints, watchesOutsideCI, runsOnce, installs, updates, declines *regexp.Regexp
+	tests                                                                                                 []testTool
+	settings                                                                                              []writingSetting
 }
 
 // writingSetting is a text in one of some files that makes a tool write.
@@ -49,7 +49,8 @@ var knownEffects = sync.OnceValue(func() effects {
 		lints: anyOf(`eslint`, `oxlint`, `stylelint`, `prettier`, `biome (lint|check|ci|format)`, `(next|ng|deno|expo|buf) lint`, `(deno|astro|ruff|ty|cargo|pyrefly|dprint) check`,
 			`tsc`, `tsgo`, `vue-tsc`, `svelte-check`, `svelte-kit sync`, `knip`, `publint`, `markdownlint\S*`, `cspell`, `flake8`, `pylint`, `mypy`, `(based)?pyright`,
 			`go vet`, `golangci-lint\S* run`, `staticcheck`, `gofmt`, `cargo (\+\S+ )?clippy`, `rubocop`, `standardrb`, `phpstan`, `phpcs`, `php-cs-fixer`, `shellcheck`),
-		updates: regexp.MustCompile(`(?i)^\w*(UPDATE|BLESS|REGEN|OVERWRITE)\w*=(1|true|always|yes|all)$|=overwrite$`),
+		updates:  regexp.MustCompile(`(?i)(^-D|[-_.=]|^)(update|(re-?)?record|bless|regen|overwrite|rewrite|accept|approve|fix([-_=]|$))`),
+		declines: regexp.MustCompile(`(?i)^--no-|=(no|none|never|off|false|0|)$|[${]`),
 		settings: []writingSetting{
 			{anyOf(`ruff`), []string{"pyproject.toml", "ruff.toml", ".ruff.toml"}, regexp.MustCompile(`(?m)^\s*fix(-only)?\s*=\s*true`)},
 			{anyOf(`golangci-lint\S* run`), []string{".golangci.yml", ".golangci.yaml", ".golangci.toml"}, regexp.MustCompile(`(?m)^\s*fix\s*[:=]\s*true`)},
@@ -88,11 +89,20 @@ func (c command) unsafe() bool {
 	if known.installs.MatchString(line) {
 		return false
 	}
-	angularWatches := len(c.words) > 1 && c.words[0] == "ng" && c.words[1] == "test" && !known.runsOnce.MatchString(line)
 	// Unlike the others, this fixer still writes when it shows a diff.
 	fixerWrites := strings.Contains(line, " php-cs-fixer fix ") && !c.has("--dry-run")
-	return angularWatches || slices.ContainsFunc(c.env, known.updates.MatchString) || fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
+	return fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
 		known.formats.MatchString(line) && !known.onlyLooks.MatchString(line)
+}
+
+// records reports whether a flag or a variable asks tests to write what they should compare with: snapshots, golden files or cassettes.
+func (c command) records() bool {
+	known := knownEffects()
+	asks := slices.ContainsFunc(slices.Concat(c.env, c.words), func(word string) bool {
+		isSetting := strings.HasPrefix(word, "-") || assignment.MatchString(word)
+		return isSetting && known.updates.MatchString(word) && !known.declines.MatchString(word)
+	})
+	return asks || c.has("-u") && !c.has("mocha", "python", "python3")
 }
 
 // onlyReads reports whether a command is known to leave the files alone, given that it is not unsafe.

@@ -15,6 +15,8 @@ var (
 	forbids = regexp.MustCompile(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
 	bans    = regexp.MustCompile(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
 	narrows = regexp.MustCompile(`(?i)\b(single|specific|one test)\b`)
+	// specialCase matches the words beside a command whose options are not for every day.
+	specialCase = regexp.MustCompile(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
 	needsMore = regexp.MustCompile(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
@@ -75,6 +77,8 @@ func (f *folder) instructed(files []string) []candidate {
 	type ranked struct {
 		candidate
 		rank int
+		// extras is 1 for a script that is given options. It has its usual ones already, so the plain call comes first.
+		extras int
 	}
 	var all []ranked
 	for _, file := range files {
@@ -92,14 +96,20 @@ func (f *folder) instructed(files []string) []candidate {
 				if dir == "" || len(c.words) == 0 || !code.MayBeCommand() || strings.ContainsAny(text, "<>[]{}|;$") || forbids.MatchString(code.Lead) {
 					continue
 				}
-				if next, rank := f.judge(c, code); rank >= 0 {
-					next.named = f.path(file)
-					all = append(all, ranked{next, rank})
+				next, rank := f.judge(c, code)
+				if rank < 0 || c.hasOptions() && specialCase.MatchString(about(code)) {
+					continue
 				}
+				next.named = f.path(file)
+				one := ranked{candidate: next, rank: rank}
+				if f.call(c) != nil && c.hasOptions() {
+					one.extras = 1
+				}
+				all = append(all, one)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(a.rank-b.rank, a.extras-b.extras) })
 	var candidates []candidate
 	for _, one := range all {
 		candidates = append(candidates, one.candidate)
@@ -154,8 +164,7 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 		return candidate{}, -1
 	}
 	usual.command = c
-	_, after, _ := strings.Cut(code.Row, code.Text)
-	if about := code.Lead + after; needsMore.MatchString(about) && !exceptMore.MatchString(about) {
+	if needsMore.MatchString(about(code)) && !exceptMore.MatchString(about(code)) {
 		return usual, ownTool + len(mainSuites) + 1
 	}
 	return usual, ownTool
@@ -186,6 +195,17 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 		}
 	}
 	return candidate{}, -1
+}
+
+// about is the words on each side of a piece of code, as far as the next piece.
+func about(code mention.Code) string {
+	_, after, _ := strings.Cut(code.Row, code.Text)
+	after, _, _ = strings.Cut(strings.TrimPrefix(after, "`"), "`")
+	return code.Lead + " " + after
+}
+
+func (c command) hasOptions() bool {
+	return len(c.env) > 0 || slices.ContainsFunc(c.words, func(word string) bool { return strings.HasPrefix(word, "-") && word != "--frozen" })
 }
 
 func (c command) narrowed() bool {
