@@ -60,7 +60,7 @@ func initCommand(a *app) *cobra.Command {
 		}
 		return cmp.Or(offerNextSteps(c, report.Importable), printed)
 	})
-	return orForUser(command, &user, func() error { return a.printSetup(setup.InitUser(options)) })
+	return orForUser(command, &user, func() error { return a.printSetup(setup.InitUser(command.Context(), options)) })
 }
 
 // orForUser makes a command do something else with --user, for which it opens no project.

@@ -25,5 +25,5 @@ func uninstallCommand(a *app) *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("user", "purge")
 	a.addJSONFlag(command)
 	a.acts(command, func(c call) error { return a.printSetup(setup.Uninstall(c.ctx, c.Project, options)) })
-	return orForUser(command, &user, func() error { return a.printSetup(setup.UninstallUser(options.DryRun)) })
+	return orForUser(command, &user, func() error { return a.printSetup(setup.UninstallUser(command.Context(), options.DryRun)) })
 }

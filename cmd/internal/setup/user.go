@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"os"
@@ -12,11 +13,12 @@ import (
 )
 
 // InitUser connects the user's own clients, for every repository. It touches no project.
-func InitUser(options InitOptions) (*Report, error) {
-	p, err := newUserPlan(options.DryRun)
+func InitUser(ctx context.Context, options InitOptions) (*Report, error) {
+	p, unlock, err := newUserPlan(ctx, options.DryRun)
 	if err != nil {
 		return nil, err
 	}
+	defer unlock()
 	chosen, err := p.configs.choose("", options.Clients)
 	if err != nil {
 		return nil, err
@@ -39,11 +41,12 @@ func InitUser(options InitOptions) (*Report, error) {
 }
 
 // UninstallUser takes out what InitUser added, and nothing that a person has edited since.
-func UninstallUser(dryRun bool) (*Report, error) {
-	p, err := newUserPlan(dryRun)
+func UninstallUser(ctx context.Context, dryRun bool) (*Report, error) {
+	p, unlock, err := newUserPlan(ctx, dryRun)
 	if err != nil {
 		return nil, err
 	}
+	defer unlock()
 	pieces := p.configs.pieces()
 	p.drop(pieces)
 	for _, name := range slices.Sorted(maps.Keys(p.receipt.Files)) {
@@ -62,18 +65,33 @@ func UninstallUser(dryRun bool) (*Report, error) {
 	return p.report, err
 }
 
-func newUserPlan(dryRun bool) (*plan, error) {
+// newUserPlan locks before it reads: of two runs at once, the second must build on what the first wrote.
+func newUserPlan(ctx context.Context, dryRun bool) (p *plan, unlock func(), err error) {
 	home, homeErr := os.UserHomeDir()
 	settings, settingsErr := os.UserConfigDir()
 	if err := errors.Join(homeErr, settingsErr); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	p := &plan{
+	unlock = func() {}
+	if !dryRun {
+		if err := disk.MakeDir(home); err != nil {
+			return nil, nil, err
+		}
+		unlock, err = disk.LockWithoutTrace(ctx, filepath.Join(home, ".cairn-setup.lock"))
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	p = &plan{
 		configs:     userConfigs(home, settings),
 		receiptFile: filepath.ToSlash(filepath.Join(settings, "cairn", "installed.json")),
 		report:      &Report{DryRun: dryRun},
 	}
-	return p, p.loadReceipt()
+	if err := p.loadReceipt(); err != nil {
+		unlock()
+		return nil, nil, err
+	}
+	return p, unlock, nil
 }
 
 // openUserFile follows symlinks wherever they lead, since people keep their settings in a repository of dotfiles.
