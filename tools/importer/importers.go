@@ -45,6 +45,7 @@ var all = []importer{
 	claudeMemory{},
 	serenaMemories,
 	memoryBank,
+	clineRules{},
 	backlogMD{},
 	decisionRecords{},
 	markdownFolder{},

@@ -28,7 +28,7 @@ const (
 )
 
 // toolFolders hold other tools' files. Paths in those files start at the folder above.
-var toolFolders = []string{".claude", ".cursor", ".github", ".codestable", ".context", ".project-context", ".serena", ".beads"}
+var toolFolders = []string{".claude", ".cursor", ".github", ".cline", ".clinerules", ".codestable", ".context", ".project-context", ".serena", ".beads"}
 
 // input is the folder that is being imported. All paths are relative to its root, and none leads out of it.
 type input struct {

@@ -68,6 +68,7 @@ func (b *Batch) sections(file *ruleFile) []*proposal {
 	reach := file.reach()
 	if len(sections) == 0 && len(file.Imports) == 0 && !file.context {
 		b.skip(file.path, "it holds no rule")
+		b.report.Files = slices.DeleteFunc(b.report.Files, func(read schemas.ImportedFile) bool { return read.Path == file.path })
 	}
 	var proposals []*proposal
 	counts := map[string]int{}

@@ -51,7 +51,7 @@ func newPlace(past *store.Past, dead mention.Dead) string {
 // instructs reports whether a client loads a file as instructions for this project.
 func instructs(file string) bool {
 	name, extension := path.Base(file), path.Ext(file)
-	if extension != ".md" && extension != ".mdc" && name != ".cursorrules" {
+	if extension != ".md" && extension != ".mdc" && name != ".cursorrules" && name != ".clinerules" {
 		return false
 	}
 	in := func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
@@ -61,6 +61,6 @@ func instructs(file string) bool {
 	if path.Dir(file) == "." && (strings.EqualFold(name, "AGENTS.md") || strings.EqualFold(name, "CLAUDE.md")) {
 		return true
 	}
-	return slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", "copilot-instructions.md"}, name) ||
-		slices.ContainsFunc([]string{".claude/rules", ".cursor/rules", ".github/instructions"}, in)
+	return slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".clinerules", "copilot-instructions.md"}, name) ||
+		slices.ContainsFunc([]string{".claude/rules", ".cursor/rules", ".clinerules", ".cline/rules", ".github/instructions"}, in)
 }

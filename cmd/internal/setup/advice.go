@@ -12,8 +12,8 @@ import (
 
 // ruleFiles are signs that `cairn import` has something to read.
 var ruleFiles = []string{
-	"AGENTS.md", "CLAUDE.md", ".claude/rules", ".cursor/rules", ".github/copilot-instructions.md", ".github/instructions",
-	".serena/memories", "memory-bank", ".beads/issues.jsonl", "backlog/tasks", "docs/adr", "doc/adr", "docs/decisions",
+	"AGENTS.md", "CLAUDE.md", ".claude/rules", ".cursor/rules", ".cursorrules", ".github/copilot-instructions.md", ".github/instructions",
+	".clinerules", ".cline/rules", ".serena/memories", "memory-bank", ".beads/issues.jsonl", "backlog/tasks", "docs/adr", "doc/adr", "docs/decisions",
 }
 
 // findings are what a project has that calls for a further step.
