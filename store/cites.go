@@ -3,7 +3,6 @@ package store
 import (
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
@@ -21,8 +20,7 @@ type citeState struct {
 	judge   cite.Judge
 	renames disk.Cache[cite.GitPosition, *cite.Renames]
 	moves   disk.Cache[cite.GitPosition, moves]
-	// changed keeps the files that differ from HEAD by the time of the call, and committed the notes' files by HEAD.
-	changed   disk.Cache[time.Time, []string]
+	// committed keeps the notes' files by HEAD.
 	committed disk.Cache[string, map[string]bool]
 	originals disk.Cache[string, *schemas.Original]
 	blobs     disk.Cache[string, []byte]

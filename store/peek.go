@@ -3,6 +3,7 @@ package store
 import (
 	"os"
 	"path"
+	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
@@ -12,28 +13,29 @@ import (
 // peeksBeforeListing is how many paths a call looks up one by one. Past that it lists their folders, which needs no call for each file.
 const peeksBeforeListing = 256
 
+// foldersAtOnce is how many folders are worth a goroutine.
+const foldersAtOnce = 16
+
 // peeked is what Peek has found so far.
 type peeked struct {
 	single  map[string]schemas.FileState
-	folders map[string]map[string]listedFile
+	folders map[string]listedFiles
+	// expected are paths that are likely to be asked for, so that their folders can be listed on all cores.
+	expected []string
 }
 
-// listedFile is a regular file in a folder's listing.
-type listedFile struct {
-	judged bool
-	denied string
-}
+// listedFiles has the names of a folder's regular files, each with why it may not enter context, or "".
+type listedFiles map[string]string
 
 // Peek says what is at a project path without opening it, so it gives no size, digest or fault.
 // Unlike File, it also tells whether a path that may not enter context is a file or a folder.
 func (v *Files) Peek(given string) schemas.FileState {
-	state, known := v.peeked.single[given]
-	if known {
-		return state
-	}
 	if len(v.peeked.single) >= peeksBeforeListing {
-		state, known = v.peekListed(given)
+		if state, listed := v.peekListed(given); listed {
+			return state
+		}
 	}
+	state, known := v.peeked.single[given]
 	if !known {
 		state = v.peekSingle(given)
 		v.peeked.single[given] = state
@@ -58,33 +60,51 @@ func (v *Files) peekListed(given string) (state schemas.FileState, known bool) {
 	folder, name := path.Split(given)
 	files, known := v.peeked.folders[folder]
 	if !known {
-		files = v.regularFiles(path.Clean(folder))
-		v.peeked.folders[folder] = files
+		v.listFolders(append(v.peeked.expected, given))
+		v.peeked.expected = nil
+		files = v.peeked.folders[folder]
 	}
-	file, known := files[name]
-	if !known {
-		return state, false
+	denied, known := files[name]
+	if denied != "" {
+		return schemas.FileState{Exists: true, Denied: denied}, true
 	}
-	if !file.judged {
-		rel, inside := paths.Relative(v.p.Root, given)
-		if !inside || rel != given {
-			return state, false
+	return schemas.FileState{Exists: true, Real: given}, known
+}
+
+// listFolders lists the folders that hold some paths.
+func (v *Files) listFolders(inside []string) {
+	type listing struct {
+		folder string
+		files  listedFiles
+	}
+	var listings []listing
+	for _, file := range inside {
+		folder, _ := path.Split(file)
+		if _, known := v.peeked.folders[folder]; !known {
+			v.peeked.folders[folder] = nil
+			listings = append(listings, listing{folder: folder})
 		}
-		file = listedFile{judged: true, denied: v.excluded(rel, false)}
-		files[name] = file
 	}
-	if file.denied != "" {
-		return schemas.FileState{Exists: true, Denied: file.denied}, true
+	v.contextIgnored() // The goroutines then only read it.
+	_ = disk.InBatches(listings, foldersAtOnce, func(batch []listing) error {
+		for i := range batch {
+			batch[i].files = v.regularFiles(batch[i].folder)
+		}
+		return nil
+	})
+	for _, listed := range listings {
+		v.peeked.folders[listed.folder] = listed.files
 	}
-	return schemas.FileState{Exists: true, Real: given}, true
 }
 
 // regularFiles is empty for a folder that cannot be listed, or that is reached by another name than its own.
-func (v *Files) regularFiles(folder string) map[string]listedFile {
-	rel, inside := paths.Relative(v.p.Root, folder)
-	if !inside || rel != folder {
+// Its prefix is "" or ends with a slash.
+func (v *Files) regularFiles(prefix string) listedFiles {
+	rel, inside := paths.Relative(v.p.Root, prefix+"file")
+	if !inside || rel != prefix+"file" {
 		return nil
 	}
+	folder := path.Clean(prefix)
 	place := paths.Resolve(v.p.Root, folder)
 	if place.Name != folder || place.Real != folder || !place.Stamp.Mode.IsDir() {
 		return nil
@@ -95,10 +115,12 @@ func (v *Files) regularFiles(folder string) map[string]listedFile {
 	}
 	defer opened.Close()
 	entries, _ := opened.ReadDir(-1) // What is missed is looked up by itself.
-	files := make(map[string]listedFile, len(entries))
+	files := make(listedFiles, len(entries))
 	for _, entry := range entries {
-		if entry.Type().IsRegular() {
-			files[entry.Name()] = listedFile{}
+		// Relative would give a name with a backslash or outer spaces another meaning.
+		name := entry.Name()
+		if entry.Type().IsRegular() && name == strings.TrimSpace(name) && !strings.Contains(name, `\`) {
+			files[name] = v.excluded(prefix+name, false)
 		}
 	}
 	return files

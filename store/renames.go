@@ -85,10 +85,8 @@ func (f citedFiles) uncommitted(renames *cite.Renames, path string, fate cite.Fa
 }
 
 func (v *Cites) changedSinceHead() []string {
-	return v.p.cites.changed.Latest(v.s.now, func() []string {
-		changed, _ := v.p.repo.Changed(v.s.Git().Commit) // Without git, text is found only in its own file.
-		return changed
-	})
+	changed, _ := v.s.Repo.ChangedSince(v.s.Git().Commit) // Without git, text is found only in its own file.
+	return changed
 }
 
 func (f citedFiles) At(commit, path string) []byte {

@@ -10,7 +10,10 @@ import (
 )
 
 // Repo is what git says of the project. Nothing outside the store runs git.
-type Repo struct{ view }
+type Repo struct {
+	view
+	changed map[string][]string // by the commit that they differ from
+}
 
 // commitsListed is enough to see what happened, and `git log` has the rest.
 const commitsListed = 10
@@ -45,7 +48,16 @@ func (v *Repo) ChangedSince(base string) ([]string, error) {
 	if !v.Exists() {
 		return nil, nil
 	}
-	return v.p.repo.Changed(base)
+	changed, known := v.changed[base]
+	if !known {
+		var err error
+		if changed, err = v.p.repo.Changed(base); err != nil {
+			return nil, err
+		}
+		v.changed[base] = changed
+		v.s.Files.peeked.expected = slices.Clip(changed)
+	}
+	return slices.Clone(changed), nil
 }
 
 // CommitsFrom says how HEAD came from a commit. It is empty if git cannot tell.

@@ -49,11 +49,11 @@ func (p *Project) Snapshot() *Snapshot {
 	}
 	v := view{s, p}
 	s.Files = &Files{view: v, files: map[string]schemas.FileState{}, dotted: map[string][]string{}}
-	s.Files.peeked = peeked{single: map[string]schemas.FileState{}, folders: map[string]map[string]listedFile{}}
+	s.Files.peeked = peeked{single: map[string]schemas.FileState{}, folders: map[string]listedFiles{}}
 	s.Cites = &Cites{view: v, fresh: map[schemas.Cite]bool{}}
 	s.Catalog = &Catalog{v}
 	s.History = &History{v}
-	s.Repo = &Repo{v}
+	s.Repo = &Repo{view: v, changed: map[string][]string{}}
 	s.Past = &Past{view: v}
 	s.Team = &Team{view: v, claims: map[string][]schemas.Claim{}}
 	s.Checks = &Checks{v}

@@ -16,7 +16,8 @@ type Places struct {
 type filesOfFolder struct {
 	folder string // empty, or with a final slash
 	files  []Place
-	edges  edges
+	// names has the edges of the files' names, and parts those of the folder's parts.
+	names, parts edges
 }
 
 // fewPlaces are quicker to try one by one.
@@ -36,17 +37,24 @@ func Arrange(places []Place) Places {
 		}
 		continues := i > 0 && places[i-1].Kind == File && len(arranged.folders) > 0 && arranged.folders[len(arranged.folders)-1].folder == folder
 		if !continues {
-			arranged.folders = append(arranged.folders, filesOfFolder{folder: folder, files: places[i:i]})
+			arranged.folders = append(arranged.folders, filesOfFolder{folder: folder, files: places[i:i], parts: edgesOfParts(folder)})
 		}
 		run := &arranged.folders[len(arranged.folders)-1]
 		run.files = run.files[:len(run.files)+1]
-		run.edges.add(name, name)
+		run.names.add(name, name)
 	}
 	return arranged
 }
 
 // edges has a bit for each pair of bytes that some names start with, and for each that they end with.
 type edges struct{ first, last uint64 }
+
+func edgesOfParts(folder string) (e edges) {
+	for part := range strings.SplitSeq(strings.TrimSuffix(folder, "/"), "/") {
+		e.add(part, part)
+	}
+	return e
+}
 
 func (e *edges) add(start, end string) {
 	e.first |= pairBit(start[:min(len(start), 2)])
@@ -80,13 +88,16 @@ func (p Places) anyFileIn(spelling string) bool {
 	last := parts[len(parts)-1]
 	frames, wanted := framesOf(last)
 	for _, run := range p.folders {
-		if differAtStart(parent, run.folder) || !matchParts(parent, run.folder) {
+		// The pattern's last part must match a file's name, or a part of its folder.
+		inNames := run.names.meet(wanted)
+		inParts := run.parts.meet(wanted)
+		if !inNames && !inParts || differAtStart(parent, run.folder) || !matchParts(parent, run.folder) {
 			continue
 		}
-		if matchParts(spelling, run.folder) {
+		if inParts && matchParts(spelling, run.folder) {
 			return true
 		}
-		if !run.edges.meet(wanted) {
+		if !inNames {
 			continue
 		}
 		for i := range run.files {

@@ -30,20 +30,25 @@ var (
 // Protected reports whether a clean relative path is version control's, a
 // dependency's or a credential, at any depth. Nothing lifts a protection.
 func Protected(root, rel string) bool {
-	parts := strings.Split(strings.ToLower(rel), "/")
-	for i, part := range parts {
-		part = strings.TrimRight(part, ". ") // Windows ignores these.
-		parts[i] = part
+	var parent, part string
+	depth := 0
+	for spelt := range strings.SplitSeq(strings.ToLower(rel), "/") {
+		parent = part
+		part = spelt
+		for strings.HasSuffix(part, ".") || strings.HasSuffix(part, " ") {
+			part = part[:len(part)-1] // Windows ignores these.
+		}
 		switch {
 		case slices.Contains(protectedFolders, part),
-			part == "vendor" && (i == 0 || hasManifest(root, strings.Split(rel, "/")[:i])),
-			i > 0 && parts[i-1] == schemas.Folder && part == "local",
-			i > 0 && parts[i-1] == ".docker" && part == "config.json",
+			part == "vendor" && (depth == 0 || hasManifest(root, strings.Split(rel, "/")[:depth])),
+			parent == schemas.Folder && part == "local",
+			parent == ".docker" && part == "config.json",
 			part == ".env":
 			return true
 		}
+		depth++
 	}
-	return credential(parts[len(parts)-1]) || parts[len(parts)-1] == "credentials" && !disk.IsDir(filepath.Join(root, rel))
+	return credential(part) || part == "credentials" && !disk.IsDir(filepath.Join(root, rel))
 }
 
 func credential(name string) bool {

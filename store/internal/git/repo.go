@@ -102,7 +102,7 @@ func (r Repo) Run(args ...string) ([]byte, error) {
 // Fields runs git with arguments that make it end each field with NUL, and gives the fields.
 func (r Repo) Fields(args ...string) ([]string, error) {
 	out, err := r.Run(args...)
-	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
+	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(field string) bool { return field == "" }), err
 }
 
 // IsCommitID reports whether text is a hash. Records are edited by people, so check before passing one to git.
