@@ -48,10 +48,11 @@ func Handoff(r Reader, in schemas.HandoffInput, caller Caller, freshID string) (
 	}
 	out := schemas.HandoffResult{
 		Intent: request.Intent, ConsumerRunID: in.ConsumerRunID, ProjectHealth: health.Of(r), SemanticCompleteness: "not-claimed",
-		TaskIdentity: schemas.TaskIdentity{TaskID: cmp.Or(t.ID, in.TaskID), Title: plain.Cut(t.Title, 200), Revision: t.Revision, Lifecycle: t.Lifecycle, Role: t.Role},
+		TaskIdentity: schemas.TaskIdentity{TaskID: cmp.Or(t.ID, in.TaskID), Title: plain.Cut(t.Title, 200), Revision: t.Revision, Role: t.Role},
 	}
-	judged := t.Lifecycle != ""
+	judged := verdict.HasTask()
 	if judged {
+		out.TaskIdentity.Lifecycle = t.LifecycleOrActive()
 		out.RequirementsDigest = verdict.RequirementsDigest()
 	}
 	if judged && in.Record == nil {

@@ -34,7 +34,7 @@ func (h *handoffReply) fill() {
 	v := h.verdict
 	out := h.out
 	cut := &h.out.Omitted.Details
-	if v.Task.Lifecycle == schemas.Active {
+	if v.HasTask() && v.Task.IsActive() {
 		h.bundle = newBundle(h.rules(), v.Request.Consumer, v.Request.Read, h.caller.Context)
 		h.grow()
 	}
@@ -50,7 +50,7 @@ func (h *handoffReply) fill() {
 		room.Share(h.limit/6, func(room *budget.Budget) { out.Questions = budget.Prefix(room, v.Questions, cut) })
 		room.Share(h.limit/6, func(room *budget.Budget) { out.Warnings = fitList(room, v.Warnings, cut) })
 	})
-	if v.Task.Lifecycle == "" {
+	if !v.HasTask() {
 		h.room.Spend(len(`"tasks":[],`))
 		out.Tasks = listTasks(h.r, h.caller.Agent, "", h.room, &out.Omitted.Tasks)
 	}

@@ -13,7 +13,7 @@ import (
 // resume fills in where a task stands, what matters most first, within half of the room.
 func resume(r Reader, t *schemas.Task, named bool, caller Caller, room *budget.Budget, out *schemas.BriefResult) {
 	view := &schemas.Resume{
-		ID: t.ID, Title: plain.Cut(t.Title, min(max(room.Left()/8, 20), 200)), Lifecycle: t.Lifecycle, Revision: t.Revision, Digest: t.RecordDigest(),
+		ID: t.ID, Title: plain.Cut(t.Title, min(max(room.Left()/8, 20), 200)), Lifecycle: t.LifecycleOrActive(), Revision: t.Revision, Digest: t.RecordDigest(),
 		Age: task.Age(r.Now(), t), Role: t.Role,
 	}
 	if !named {

@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -239,6 +240,9 @@ func (t *Task) IsActive() bool { return t.Lifecycle == Active || t.Lifecycle == 
 
 // IsClosed reports whether the task has ended. A planned task is neither active nor closed.
 func (t *Task) IsClosed() bool { return t.Lifecycle == Completed || t.Lifecycle == Cancelled }
+
+// LifecycleOrActive is the lifecycle to report. A file written by hand may leave it out.
+func (t *Task) LifecycleOrActive() Lifecycle { return cmp.Or(t.Lifecycle, Active) }
 
 // RecordDigest identifies this version of the whole record, for compare-and-swap.
 func (t *Task) RecordDigest() string { return Digest(t) }

@@ -178,3 +178,6 @@ func (v *Verdict) Gate() schemas.Gate {
 	}
 	return gate
 }
+
+// HasTask reports whether a task was judged. If none was, Task is empty.
+func (v *Verdict) HasTask() bool { return v.Task.ID != "" || v.Task.Lifecycle != "" }

@@ -107,7 +107,7 @@ func entryFor(r Reader, card schemas.Card) (entry schemas.Entry, rivals []schema
 func taskEntry(task *schemas.Task) schemas.Entry {
 	lines := slices.Concat([]string{task.Title, labelled("Next", task.NextAction)}, task.Account())
 	return schemas.Entry{
-		ID: task.ID, Kind: string(schemas.KindTask), Status: string(cmp.Or(task.Lifecycle, schemas.Active)), Freshness: schemas.Uncited,
+		ID: task.ID, Kind: string(schemas.KindTask), Status: string(task.LifecycleOrActive()), Freshness: schemas.Uncited,
 		Text: strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"),
 	}
 }

@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cairn/cairn/schemas"
@@ -10,7 +9,7 @@ import (
 // mergeLifecycle keeps a task closed only if a side that closed it knew of all the merged work.
 // It runs last, since it looks at the rest of the result.
 func mergeLifecycle(merged, base, a, b *schemas.Task) {
-	of := func(task *schemas.Task) schemas.Lifecycle { return cmp.Or(task.Lifecycle, schemas.Active) }
+	of := (*schemas.Task).LifecycleOrActive
 	lifecycle := value(of(base), of(a), of(b), func(_, _ schemas.Lifecycle) schemas.Lifecycle { return schemas.Active })
 	if lifecycle == schemas.Planned {
 		merged.Lifecycle, merged.Completion = schemas.Planned, nil

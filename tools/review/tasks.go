@@ -37,7 +37,7 @@ func loadTransfer(s *store.Snapshot, ref schemas.Ref) (subject, error) {
 	t := b.task
 	b.Why = queue.TransferWait(t)
 	if b.Why == "" {
-		b.Status = string(cmp.Or(t.Lifecycle, schemas.Active))
+		b.Status = string(t.LifecycleOrActive())
 		b.Text = t.Title
 		b.obstruct("the task has no pending transfer", "to answer its open decisions, run `cairn review`")
 		b.setDigest()
