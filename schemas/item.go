@@ -27,6 +27,10 @@ type Item struct {
 	Unmatched []string `json:"unmatched,omitempty" jsonschema_description:"Those of its paths that matched no file when it was approved"`
 	// Renamed are those of Paths whose files git has renamed. Paths then also has their present names.
 	Renamed []string `json:"-"`
+	// Followed says that Paths are no longer those of its file.
+	Followed bool `json:"-"`
+	// Rescoped says that they come from the present globs of the rule file that it is a copy of.
+	Rescoped bool `json:"-"`
 
 	// Digest and Standing are derived; see Derive.
 	Digest   string   `json:"-"`

@@ -20,3 +20,11 @@ func Union[T comparable](list []T, more ...T) []T {
 	}
 	return list
 }
+
+// SameSet reports whether two short lists have the same values, in any order.
+func SameSet[T comparable](a, b []T) bool {
+	lacks := func(list, values []T) bool {
+		return slices.ContainsFunc(values, func(value T) bool { return !slices.Contains(list, value) })
+	}
+	return !lacks(a, b) && !lacks(b, a)
+}

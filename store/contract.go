@@ -22,6 +22,7 @@ type contractState struct {
 	last    disk.Cache[contractPremise, sweptContract]
 	files   disk.Memo[parsedItem]
 
+	sources  sourceScopes
 	followed disk.Cache[scopesKey, *schemas.Contract]
 	lenders  disk.Cache[git.Repo, *Project]
 	joined   disk.Cache[[2]*schemas.Contract, *schemas.Contract]
@@ -53,7 +54,7 @@ func (s *Snapshot) Contract() *schemas.Contract {
 	if problem := s.absentContract(); problem != nil {
 		s.contract = &schemas.Contract{Items: contract.Items, Broken: append([]schemas.BrokenItem{{Problem: *problem}}, contract.Broken...)}
 	} else {
-		s.contract = s.followRenames(s.withBorrowed(contract))
+		s.contract = s.followRenames(s.followSources(s.withBorrowed(contract)))
 	}
 	return s.contract
 }

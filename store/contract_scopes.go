@@ -5,7 +5,9 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/glob"
@@ -56,11 +58,12 @@ func everyReading(patterns []string) []string {
 	return all
 }
 
-// RulesBeyondCatalog gives the approved items that a search by path would miss: those whose files were renamed,
-// and those of other worktrees. It reads the whole contract only if there may be any.
+// RulesBeyondCatalog gives the approved items that a search by path would miss: those whose files were renamed
+// or whose source has other globs, and those of other worktrees.
+// It reads the whole contract only if there may be any.
 func (s *Snapshot) RulesBeyondCatalog() (items []*schemas.Item) {
 	saved := s.p.loadMoves()
-	renamed := s.Git().Commit != "" && saved.At != s.Repo.gitPosition()
+	renamed := saved.Rescoped || s.Git().Commit != "" && saved.At != s.Repo.gitPosition()
 	for _, now := range saved.Moved {
 		renamed = renamed || len(now) > 0
 	}
@@ -69,7 +72,7 @@ func (s *Snapshot) RulesBeyondCatalog() (items []*schemas.Item) {
 		return nil
 	}
 	for _, item := range s.Contract().Items {
-		if item.Standing == schemas.Approved && (borrows || len(item.Renamed) > 0) {
+		if item.Standing == schemas.Approved && (borrows || item.Followed) {
 			items = append(items, item)
 		}
 	}
@@ -96,26 +99,76 @@ func (s *Snapshot) followRenames(contract *schemas.Contract) *schemas.Contract {
 	if err != nil {
 		return contract // Git is asked again in the next call.
 	}
-	followed = &schemas.Contract{Items: slices.Clone(contract.Items), Broken: contract.Broken}
-	for i, item := range contract.Items {
-		for _, pattern := range item.Paths {
-			if now := moved[pattern]; len(now) > 0 {
-				wider := *followed.Items[i]
-				wider.Paths = schemas.Union(slices.Clone(wider.Paths), now...)
-				wider.Renamed = append(wider.Renamed, pattern)
-				followed.Items[i] = &wider
-			}
-		}
-	}
+	followed = withMoves(contract, moved)
 	s.p.contract.followed.Put(key, followed, 1, 1)
 	return followed
 }
 
+// FollowUnstagedMoves makes this snapshot's contract also follow what was moved with no word to git. That takes a look
+// at the folder of every scope, which is little beside a gate's other work.
+func (s *Snapshot) FollowUnstagedMoves() {
+	contract := s.Contract()
+	if s.Git().Commit == "" {
+		return
+	}
+	// If git fails, the scopes stay as its index has them.
+	if moved, _ := scopemoves.Unstaged(s.p.repo, scopesOf(contract)); len(moved) > 0 {
+		s.contract = withMoves(contract, moved)
+	}
+}
+
+func withMoves(contract *schemas.Contract, moved map[string][]string) *schemas.Contract {
+	followed := &schemas.Contract{Items: slices.Clone(contract.Items), Broken: contract.Broken}
+	for i, item := range contract.Items {
+		for _, pattern := range item.Paths {
+			now := moved[pattern]
+			if len(now) == 0 {
+				continue
+			}
+			wider := *followed.Items[i]
+			wider.Paths = schemas.Union(slices.Clone(wider.Paths), now...)
+			wider.Followed = true
+			if !slices.Contains(now, pattern) {
+				wider.Renamed = append(slices.Clip(wider.Renamed), pattern)
+			}
+			followed.Items[i] = &wider
+		}
+	}
+	return followed
+}
+
+func scopesOf(contract *schemas.Contract) (patterns []string) {
+	for _, item := range contract.Items {
+		if item.Standing != schemas.Deprecated {
+			patterns = append(patterns, item.Paths...)
+		}
+	}
+	return patterns
+}
+
+// firstApprovals says when each pattern of the rules in force was first approved.
+func firstApprovals(contract *schemas.Contract) map[string]time.Time {
+	approved := map[string]time.Time{}
+	for _, item := range contract.Items {
+		if item.Standing != schemas.Approved {
+			continue
+		}
+		for _, pattern := range item.Paths {
+			if first, known := approved[pattern]; !known || item.Approval.At.Before(first) {
+				approved[pattern] = item.Approval.At
+			}
+		}
+	}
+	return approved
+}
+
 // savedMoves spares the next process its questions to git.
 type savedMoves struct {
-	At       cite.GitPosition    `json:"at"`
-	Patterns string              `json:"patterns"`
-	Moved    map[string][]string `json:"moved"`
+	At       cite.GitPosition `json:"at"`
+	Patterns string           `json:"patterns"`
+	// Rescoped says that some rule has taken other paths from its source.
+	Rescoped bool `json:"rescoped,omitempty"`
+	scopemoves.Moves
 }
 
 const scopesFile = "scopes.json"
@@ -131,25 +184,24 @@ func (p *Project) loadMoves() (saved savedMoves) {
 }
 
 func (p *Project) movedScopes(contract *schemas.Contract, at cite.GitPosition) (map[string][]string, error) {
-	var patterns []string
-	for _, item := range contract.Items {
-		if item.Standing != schemas.Deprecated {
-			patterns = append(patterns, item.Paths...)
-		}
+	patterns := scopesOf(contract)
+	approved := firstApprovals(contract)
+	premises := slices.Clone(patterns)
+	for _, pattern := range patterns {
+		premises = append(premises, strconv.FormatInt(approved[pattern].Unix(), 10))
 	}
-	digest := schemas.ShortDigest(32, patterns...)
-	if saved := p.loadMoves(); saved.At == at && saved.Patterns == digest {
+	digest := schemas.ShortDigest(32, premises...)
+	saved := p.loadMoves()
+	if saved.At == at && saved.Patterns == digest {
 		return saved.Moved, nil
 	}
-	moved, err := scopemoves.Find(p.repo, patterns)
+	moves, err := scopemoves.Find(p.repo, patterns, approved, saved.Moves)
 	if err != nil {
 		return nil, err
 	}
-	file := p.derivedFile(scopesFile)
-	if data, err := json.Marshal(savedMoves{at, digest, moved}); err == nil && file != "" {
-		_ = disk.ReplaceDerived(file, data)
-	}
-	return moved, nil
+	rescoped := slices.ContainsFunc(contract.Items, func(item *schemas.Item) bool { return item.Rescoped })
+	p.saveDerived(scopesFile, savedMoves{at, digest, rescoped, moves})
+	return moves.Moved, nil
 }
 
 // NamesAFile reports whether a pattern matches any file of the project, whether or not that may enter context.

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,9 @@ func (r Rule) Entry() schemas.Entry {
 	if len(r.Drifted) > 0 {
 		entry.Freshness = schemas.Stale
 		remarks = append(remarks, r.driftRemark())
+	}
+	if ScopeChanged(r.Item) {
+		remarks = append(remarks, "it was approved for "+cmp.Or(plain.Some(r.Approval.Paths, 3), "the whole project"))
 	}
 	if r.Kind == schemas.ItemCheck {
 		remarks = append(remarks, plain.Joined("; ", r.State, "run it with "+command("check", r.ID)))

@@ -17,6 +17,11 @@ func Scope(item *schemas.Item) []string {
 	return slices.DeleteFunc(slices.Clone(item.Paths), func(pattern string) bool { return slices.Contains(item.Renamed, pattern) })
 }
 
+// ScopeChanged reports whether an approved copy's source now applies it to other files than the approval covers.
+func ScopeChanged(item *schemas.Item) bool {
+	return item.Rescoped && !schemas.SameSet(Scope(item), item.Approval.Paths)
+}
+
 // Unmatched lists the patterns of an item's scope that match no file.
 func Unmatched(files Matcher, item *schemas.Item) []string {
 	return append([]string(nil), slices.DeleteFunc(Scope(item), files.NamesAFile)...)

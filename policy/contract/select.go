@@ -127,6 +127,9 @@ func RuleOf(r Reader, item *schemas.Item) Rule {
 	if files := slices.DeleteFunc(slices.Clone(item.Sources), IsURL); len(item.Approval.Sources) < len(slices.Compact(files)) {
 		rule.Drifted = append(rule.Drifted, schemas.CiteState{Ref: files[len(files)-1], Reason: "the approval does not pin it"})
 	}
+	if ScopeChanged(item) {
+		rule.Drifted = append(rule.Drifted, schemas.CiteState{Ref: item.Sources[0], Reason: "its globs changed"})
+	}
 	// A range of lines stays fresh when lines are added after it, though the section that was copied has grown.
 	mayHaveGrown := len(item.Sources) == 1 && item.Kind != schemas.ItemFact && citeref.Parse(item.Sources[0]).Ranged
 	if len(rule.Drifted) > 0 {

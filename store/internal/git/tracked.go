@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // Sparse reports whether this worktree may leave tracked files out.
@@ -41,25 +43,31 @@ func (r Repo) Tracked(under ...string) (files, skipped []string, err error) {
 // Removal is the files that one step took away from their places. An empty Commit stands for what is staged.
 type Removal struct {
 	Commit string
+	At     time.Time
 	Files  []string
 }
 
-// Removals lists the steps that removed or renamed files under some paths, the newest first.
-func (r Repo) Removals(under []string) ([]Removal, error) {
+// Removals lists the steps that removed or renamed files under some paths, the newest first. It looks no further back than a time, unless that is zero.
+func (r Repo) Removals(under []string, since time.Time) ([]Removal, error) {
 	list := []string{"-z", "--name-only", "--no-renames", "--diff-filter=D", "--relative"}
 	staged, err := r.Fields(append(append([]string{"diff-index", "--cached"}, list...), "HEAD", "--")...)
 	if err != nil {
 		return nil, err
 	}
+	if !since.IsZero() {
+		list = append(list, "--max-age="+strconv.FormatInt(since.Unix(), 10))
+	}
 	// No path starts with a slash, so that marks a commit.
-	log := r.Command(append([]string{"--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin", "--format=/%H"}, list...)...)
+	log := r.Command(append([]string{"--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin", "--format=/%H %ct"}, list...)...)
 	log.Stdin = strings.NewReader("HEAD\n--\n" + strings.Join(under, "\n") + "\n")
 	out, err := log.Output()
 	removals := []Removal{{Files: staged}}
 	for field := range strings.SplitSeq(string(out), "\x00") {
 		field = strings.TrimPrefix(field, "\n")
-		if commit, starts := strings.CutPrefix(field, "/"); starts {
-			removals = append(removals, Removal{Commit: commit})
+		if header, starts := strings.CutPrefix(field, "/"); starts {
+			commit, at, _ := strings.Cut(header, " ")
+			seconds, _ := strconv.ParseInt(at, 10, 64)
+			removals = append(removals, Removal{Commit: commit, At: time.Unix(seconds, 0)})
 		} else if last := &removals[len(removals)-1]; field != "" {
 			last.Files = append(last.Files, field)
 		}
@@ -73,12 +81,19 @@ func (r Repo) Renames(removal Removal) (map[string]string, error) {
 	if removal.Commit != "" {
 		compare = []string{"diff-tree", "-r", "--no-commit-id", removal.Commit}
 	}
-	fields, err := r.Fields(append(compare, "-z", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "--")...)
+	fields, err := r.Fields(append(compare, onlyRenames...)...)
+	return renamesIn(fields), err
+}
+
+// onlyRenames makes a diff list what renamesIn reads.
+var onlyRenames = []string{"-z", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "--"}
+
+func renamesIn(fields []string) map[string]string {
 	renames := map[string]string{}
 	for ; len(fields) >= 3; fields = fields[3:] {
 		renames[fields[1]] = fields[2]
 	}
-	return renames, err
+	return renames
 }
 
 // ExistedBefore reports whether a path was there before a removal.

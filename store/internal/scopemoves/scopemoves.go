@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/glob"
@@ -15,23 +16,40 @@ import (
 // maxRenames is how many renames in a row are followed.
 const maxRenames = 8
 
-// Find has a key for each pattern that names no tracked file. Its value names the same files as they are called now, if any are left.
-func Find(repo git.Repo, patterns []string) (map[string][]string, error) {
+// Moves is the outcome of a search.
+type Moves struct {
+	// Moved has a key for each pattern that names no tracked file, or only what a move left behind. Its value names the
+	// same files as they are called now, if any are left. In the second case that includes the pattern itself.
+	Moved map[string][]string `json:"moved"`
+	// Stayed has a digest of each small folder that no move explains. While that holds, history is not searched again.
+	Stayed map[string]string `json:"stayed,omitempty"`
+}
+
+// Find follows patterns through git's renames. Approved says when each was first approved, of those that were.
+func Find(repo git.Repo, patterns []string, approved map[string]time.Time, earlier Moves) (Moves, error) {
 	if len(patterns) == 0 {
-		return nil, nil
+		return Moves{}, nil
 	}
 	tracked, _, err := repo.Tracked()
 	if err != nil {
-		return nil, err
+		return Moves{}, err
 	}
 	slices.Sort(tracked)
-	gone := func(pattern string) bool { return !namesAny(pattern, tracked) }
-	found := map[string][]string{}
+	moves := Moves{Moved: map[string][]string{}, Stayed: map[string]string{}}
 	for _, pattern := range patterns {
-		if gone(pattern) {
-			found[pattern] = []string{pattern}
+		if !namesAny(pattern, tracked) {
+			moves.Moved[pattern] = []string{pattern}
 		}
 	}
+	if err := moves.followShims(repo, approved, tracked, earlier); err != nil {
+		return Moves{}, err
+	}
+	return moves, follow(repo, moves.Moved, tracked)
+}
+
+// follow replaces each of the found names that has no tracked file by what its files are called now.
+func follow(repo git.Repo, found map[string][]string, tracked []string) error {
+	gone := func(pattern string) bool { return !namesAny(pattern, tracked) }
 	for range maxRenames {
 		var lost []string
 		for _, now := range found {
@@ -39,7 +57,7 @@ func Find(repo git.Repo, patterns []string) (map[string][]string, error) {
 		}
 		next, err := step(repo, slices.DeleteFunc(lost, func(pattern string) bool { return !gone(pattern) }))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for pattern, names := range found {
 			found[pattern] = nil
@@ -55,21 +73,24 @@ func Find(repo git.Repo, patterns []string) (map[string][]string, error) {
 			break
 		}
 	}
-	return found, nil
+	return nil
 }
 
-func namesAny(pattern string, sorted []string) bool {
+func namesAny(pattern string, sorted []string) bool { return len(named(pattern, sorted, 1)) > 0 }
+
+// named gives the first of the files that a pattern names.
+func named(pattern string, sorted []string, limit int) (files []string) {
 	anchor, _ := glob.Anchor(pattern)
 	first, _ := slices.BinarySearch(sorted, anchor)
 	for _, file := range sorted[first:] {
-		if !strings.HasPrefix(file, anchor) {
+		if !strings.HasPrefix(file, anchor) || len(files) == limit {
 			break
 		}
 		if glob.Match(pattern, file) {
-			return true
+			files = append(files, file)
 		}
 	}
-	return false
+	return files
 }
 
 // step follows each pattern through the last removal of its files.
@@ -84,7 +105,7 @@ func step(repo git.Repo, lost []string) (map[string][]string, error) {
 	if len(anchors) == 0 {
 		return nil, nil
 	}
-	removals, err := repo.Removals(anchors)
+	removals, err := repo.Removals(anchors, time.Time{})
 	next := map[string][]string{}
 	for _, removal := range removals {
 		var renames map[string]string
