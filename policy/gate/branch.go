@@ -23,6 +23,7 @@ func JudgeBranch(r Reader, work task.BranchWork, request Request) *Verdict {
 		v.Warnings = append(v.Warnings, "With no task, this judges what changed since the branch left "+work.Since+".")
 	}
 	v.paths = v.written
+	v.addNewlyIgnored(work.Base, work.Changed)
 	for _, apply := range []rule{projectFile, governance, finishing} {
 		apply(v)
 	}

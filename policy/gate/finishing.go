@@ -29,6 +29,7 @@ func (v *Verdict) findChanges() {
 	}
 	v.written = append(v.Task.WritePaths(), changed...)
 	v.paths = append(v.paths, changed...)
+	v.addNewlyIgnored(v.Task.BaseCommit, changed)
 
 	targets := task.TargetPaths(v.Task)
 	for _, path := range v.Verification.Changed {

@@ -15,6 +15,8 @@ type ChangeReader interface {
 	// CommitsFrom is empty if git cannot tell.
 	CommitsFrom(base string) schemas.Commits
 	ChangedByInit(base string, changed []string) []string
+	// NewlyIgnored lists what git ignores because of what the changed files have gained since a commit.
+	NewlyIgnored(base string, changed []string) []string
 	Untracked() ([]string, error)
 	Forks() schemas.Forks
 	RulesDeletedSince(commit string) []*schemas.Item
