@@ -82,5 +82,5 @@ func (s *Server) session(ctx context.Context, c caller, round mcp.MultiRoundTrip
 		}
 		return project.Project, nil
 	}
-	return tools.Session{Open: open, Client: c.client, Agent: c.agent, Ask: s.elicitation(c, round), Conversation: c.conversation}
+	return tools.Session{Open: open, Client: c.client, Agent: c.agent, Ask: s.elicitation(c, round), Conversation: c.conversation, Remote: true}
 }

@@ -16,6 +16,9 @@ type Worktrees []git.Repo
 // Worktrees lists this worktree and the others. It starts no process.
 func (p *Project) Worktrees() Worktrees { return append(Worktrees{p.repo}, p.repo.Siblings()...) }
 
+// IsLinked reports whether this worktree was added to a repository's main checkout.
+func (p *Project) IsLinked() bool { return p.repo.Dir != p.repo.CommonDir }
+
 // Holding gives the project's root in the worktree that holds an absolute path, or "".
 // Where one worktree lies inside another, the path belongs to the inner one.
 func (all Worktrees) Holding(absolute string) string {

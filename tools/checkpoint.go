@@ -133,6 +133,11 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 		return err
 	}
 	after := change.Task
+	if in.Lifecycle == schemas.Completed && after.IsActive() {
+		if err := env.confirmWorktree(tx.Snapshot, after); err != nil {
+			return err
+		}
+	}
 	out.Filtered = change.Filtered
 	out.Notices = append(out.Notices, change.Notices...)
 	saving := gate.Checkpoint(tx.Facts(), before, after, in.TaskFields, env.Agent)

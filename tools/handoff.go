@@ -54,6 +54,7 @@ func Handoff(ctx context.Context, env Env, in schemas.HandoffInput) (schemas.Han
 		secrets.RedactFields(in.Record)
 	}
 	s := env.Project.Snapshot()
+	s.FollowUnstagedMoves()
 	caller := env.caller()
 	state := env.conversation()
 	caller.Context = state.Context
@@ -62,10 +63,25 @@ func Handoff(ctx context.Context, env Env, in schemas.HandoffInput) (schemas.Han
 		caller.Task = present.ID
 	}
 	out, err := policy.Handoff(s.Facts(), in, caller, "run-"+strings.ToLower(rand.Text()[:8]))
+	if err == nil && out.Intent == schemas.Complete && in.Record == nil {
+		err = confirmJudged(env, s, out)
+	}
 	if err != nil || len(in.Skipped) == 0 || !out.TaskIdentity.Persisted {
 		return out, err
 	}
 	return out, keepSkips(ctx, s, out.TaskIdentity.TaskID, in.Skipped)
+}
+
+// confirmJudged applies confirmWorktree to the work that a finishing gate has judged, if it has judged any.
+func confirmJudged(env Env, s *store.Snapshot, out schemas.HandoffResult) error {
+	switch judged := out.TaskIdentity; {
+	case judged.Persisted && judged.Lifecycle == schemas.Active:
+		t, _ := s.Task(judged.TaskID)
+		return env.confirmWorktree(s, t)
+	case judged.TaskID == "" && out.Verification != nil:
+		return env.confirmWorktree(s, nil)
+	}
+	return nil
 }
 
 // keepSkips spares the next agent the question of a missing document that this one has settled.

@@ -32,6 +32,8 @@ type Session struct {
 	Ask    *Elicitation
 	// Conversation gives the key of the caller's conversation, or "". It may be nil.
 	Conversation func(*store.Project) string
+	// Remote says that the caller is another process, which may have left the folder that Open starts from.
+	Remote bool
 }
 
 // Env is what a handler works with.
@@ -42,6 +44,9 @@ type Env struct {
 	Ask     *Elicitation
 	// Conversation is the key under which hooks keep the caller's conversation. It is empty if that is not known.
 	Conversation string
+
+	// worktreeAssumed says that neither the call nor the caller's folder chose the worktree.
+	worktreeAssumed bool
 }
 
 // Reply is a result in both its forms, each complete on its own.
@@ -115,6 +120,7 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 	if err != nil {
 		return Reply{}, err
 	}
+	assumed := session.Remote && !namesWorktree(editable)
 	if !d.readOnly && !d.verbatim {
 		if relative := withRelativePaths(arguments, project.Root); !bytes.Equal(relative, arguments) {
 			in = *new(In)
@@ -124,7 +130,7 @@ func (d definition[In, Out]) call(ctx context.Context, session Session, argument
 		}
 	}
 	tidyPaths(project, editable)
-	env := Env{Project: project, Client: session.Client, Agent: session.Agent, Ask: session.Ask}
+	env := Env{Project: project, Client: session.Client, Agent: session.Agent, Ask: session.Ask, worktreeAssumed: assumed}
 	if session.Conversation != nil {
 		env.Conversation = session.Conversation(project)
 	}

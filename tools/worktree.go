@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
@@ -46,6 +47,11 @@ func (s Session) projectOf(in input) (*store.Project, error) {
 		return project, nil
 	}
 	return s.Open(root)
+}
+
+// namesWorktree reports whether a call says where it is, by its project or by an absolute path.
+func namesWorktree(in input) bool {
+	return in.ProjectName() != "" || slices.ContainsFunc(pathsIn(in), filepath.IsAbs)
 }
 
 // openAround lets an absolute path name the project where the session has none of its own.
