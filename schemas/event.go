@@ -53,6 +53,8 @@ type Event struct {
 type Command struct {
 	Line    string
 	Outcome CommandOutcome
+	// Took is how long it ran. It is zero where the client does not say.
+	Took time.Duration
 	// OnlyReads is set when each of its programs merely shows files.
 	OnlyReads bool
 	// Masked is set when Outcome is not that of the last program that does more, as in `make | tail`.

@@ -33,7 +33,7 @@ func AtStop(r ProofReader, c *schemas.Conversation, e schemas.Event, worktree st
 	if edits.Worktree != worktree || !slices.ContainsFunc(r.Contract().Items, func(item *schemas.Item) bool { return item.Kind == schemas.ItemCheck }) {
 		return u
 	}
-	addUnnamedEdits(r, edits)
+	AddUnnamedEdits(r, edits)
 	if !edits.Last.After(edits.Answered) {
 		return u
 	}
@@ -71,10 +71,10 @@ func AtStop(r ProofReader, c *schemas.Conversation, e schemas.Event, worktree st
 	return u
 }
 
-// addUnnamedEdits adds the files that changed while one of the conversation's commands ran, as a formatter's do.
-func addUnnamedEdits(r Reader, edits *schemas.Edits) {
+// AddUnnamedEdits adds the files that changed while one of the conversation's commands ran, as a formatter's do, and gives them.
+func AddUnnamedEdits(r Reader, edits *schemas.Edits) (found []string) {
 	if len(edits.Commands) == 0 {
-		return
+		return nil
 	}
 	changed, _ := r.ChangedSince(r.Git().Commit) // With no git, the edits that hooks saw are all there is to go by.
 	for _, file := range changed {
@@ -82,6 +82,7 @@ func addUnnamedEdits(r Reader, edits *schemas.Edits) {
 		if !slices.ContainsFunc(edits.Commands, func(span schemas.Span) bool { return at.After(span.From) && !at.After(span.To) }) {
 			continue
 		}
+		found = append(found, file)
 		if len(edits.Files) < maxFiles && !slices.Contains(edits.Files, file) {
 			edits.Files = append(edits.Files, file)
 		}
@@ -90,6 +91,7 @@ func addUnnamedEdits(r Reader, edits *schemas.Edits) {
 		}
 	}
 	edits.Commands = nil
+	return found
 }
 
 // agentRan reports whether the agent itself ran a case's command, with success, after its last edit. That is no proof for the gate.

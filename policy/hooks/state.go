@@ -41,6 +41,8 @@ const (
 	maxWholeRead = 256 << 10
 	// echoWithin is how long after one config's hook another's may report the same event.
 	echoWithin = 10 * time.Second
+	// hookLag is how long after a command's end its hook may start.
+	hookLag = 2 * time.Second
 	// clockLag is how far behind the time of day the clock that stamps files may run.
 	clockLag = 20 * time.Millisecond
 )
@@ -76,14 +78,27 @@ func Handled(c *schemas.Conversation, e schemas.Event, done time.Time) {
 	c.Recent = slices.Insert(c.Recent[:min(len(c.Recent), maxRecent-1)], 0, schemas.SeenEvent{Digest: digestOf(e), Config: e.Config, At: done})
 }
 
-// WithShellEdits counts as edited each file that a command named, and that changed since the event before it.
+// commandStart is the earliest that an event's command can have begun. Where the client does not time it, that is the
+// event before, and what a person edits in between cannot be told from the command's work.
+func commandStart(c *schemas.Conversation, e schemas.Event) time.Time {
+	start := c.Recent[0].At
+	if e.Command == nil || e.Command.Took <= 0 {
+		return start
+	}
+	if timed := e.At.Add(-e.Command.Took - hookLag); timed.After(start) {
+		return timed
+	}
+	return start
+}
+
+// WithShellEdits counts as edited each file that a command named, and that changed while it may have run.
 func WithShellEdits(r Reader, c *schemas.Conversation, e schemas.Event) schemas.Event {
 	if len(c.Recent) == 0 {
 		return e
 	}
 	for _, path := range e.Named {
 		at, exists := r.LastChange(path)
-		if exists && at.After(c.Recent[0].At) && !slices.Contains(e.Edited, path) && !r.File(path).Dir {
+		if exists && at.After(commandStart(c, e)) && !slices.Contains(e.Edited, path) && !r.File(path).Dir {
 			e.Edited = append(slices.Clip(e.Edited), path)
 		}
 	}
@@ -140,7 +155,7 @@ func ObserveEdits(c *schemas.Conversation, e schemas.Event, worktree string) {
 		return
 	}
 	if len(c.Recent) > 0 {
-		edits.Commands = trail.Latest(edits.Commands, []schemas.Span{{From: c.Recent[0].At, To: e.At}}, maxSpans)
+		edits.Commands = trail.Latest(edits.Commands, []schemas.Span{{From: commandStart(c, e), To: e.At}}, maxSpans)
 	}
 	for _, program := range e.Command.Decisive {
 		digest := invocationDigest(program.Folder, program.Argv)

@@ -18,8 +18,16 @@ const (
 	summaryChars = 120
 )
 
-// Offer chooses, from trails that come latest first, those whose work is unfinished. Own is the caller's trail.
-func Offer(trails []schemas.Trail, own string, here Place, now time.Time) []schemas.TrailSummary {
+// Overtaken picks this worktree's trails that would be offered but for a later commit, which may be of other work.
+func Overtaken(trails []schemas.Trail, here Place) []schemas.Trail {
+	return slices.DeleteFunc(slices.Clone(trails), func(t schemas.Trail) bool {
+		return t.Worktree != here.Worktree || len(t.Edited) == 0 || unfinished(t, here.Git.Commit)
+	})
+}
+
+// Offer chooses, from trails that come latest first, those whose work is unfinished. Own is the caller's trail,
+// and uncommitted are the ids of the overtaken trails whose edits no commit has taken in.
+func Offer(trails []schemas.Trail, own string, uncommitted []string, here Place, now time.Time) []schemas.TrailSummary {
 	var local, elsewhere []schemas.TrailSummary
 	for _, t := range trails {
 		takenUp := slices.ContainsFunc(trails, func(next schemas.Trail) bool {
@@ -32,7 +40,7 @@ func Offer(trails []schemas.Trail, own string, here Place, now time.Time) []sche
 		summary := Summary(t, here.Worktree, now)
 		switch {
 		case t.ID == own || takenUp:
-		case t.Worktree == here.Worktree && unfinished(t, here.Git.Commit):
+		case t.Worktree == here.Worktree && unfinished(t, here.Git.Commit), slices.Contains(uncommitted, t.ID):
 			local = append(local, summary)
 		case t.Worktree != here.Worktree && t.InTurn && len(t.Edited) > 0:
 			elsewhere = append(elsewhere, summary)

@@ -67,6 +67,7 @@ func (r Recorder) Record(t *schemas.Trail, e schemas.Event, place Place) {
 	case schemas.AtStop:
 		t.InTurn = false
 		t.Cause = ""
+		addEdits(t, e.Edited, place)
 	case schemas.AtError:
 		t.Cause = r.head(e.Cause, lineChars)
 	default:
@@ -84,16 +85,26 @@ func (r Recorder) request(t *schemas.Trail, prompt string) {
 	}
 }
 
-func (r Recorder) work(t *schemas.Trail, e schemas.Event, place Place) {
-	if len(e.Edited) > 0 {
-		if t.Worktree != place.Worktree {
-			t.Worktree = place.Worktree
-			t.Base = place.Git
-			t.Edited = nil
-		}
-		t.EditedOn = place.Git.Commit
+func addEdits(t *schemas.Trail, files []string, place Place) {
+	if len(files) == 0 {
+		return
 	}
-	t.Edited = Latest(t.Edited, e.Edited, maxEdited)
+	if t.Worktree != place.Worktree {
+		t.Worktree = place.Worktree
+		t.Base = place.Git
+		t.Edited = nil
+	}
+	t.EditedOn = place.Git.Commit
+	t.Edited = Latest(t.Edited, files, maxEdited)
+}
+
+// HasEditsAt reports whether a trail records edits that were made on the present commit, which is enough for it to be offered.
+func HasEditsAt(t *schemas.Trail, place Place) bool {
+	return len(t.Edited) > 0 && t.Worktree == place.Worktree && t.EditedOn == place.Git.Commit
+}
+
+func (r Recorder) work(t *schemas.Trail, e schemas.Event, place Place) {
+	addEdits(t, e.Edited, place)
 	t.Read = Latest(t.Read, e.Read, maxRead)
 	if e.Plan != "" {
 		t.Plan = r.head(e.Plan, planChars)

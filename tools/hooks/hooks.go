@@ -63,7 +63,7 @@ func Handle(ctx context.Context, e schemas.Event, options Options) (answer schem
 		decide.Observe(r.s.Facts(), c, r.Event, p.Root)
 		decide.NoteTask(r.s.Facts(), c, r.Event, r.Agent)
 		if e.Conversation.Subagent == "" {
-			r.record(c, t, r.Event)
+			r.record(c, t, r.withUnnamedEdits(c, t))
 		}
 		answer, failure = r.answer(c, t)
 		decide.Handled(c, reported, time.Now())

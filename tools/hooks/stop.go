@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	decide "github.com/cairn/cairn/policy/hooks"
+	"github.com/cairn/cairn/policy/trail"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
+	"github.com/cairn/cairn/store/conversation"
 )
 
 // stop asks for the checks and the checkpoint that are due, and tells the person of the checks that the agent is not asked for.
@@ -28,6 +30,20 @@ func (r run) stop(c *schemas.Conversation) schemas.HookAnswer {
 		requests = append(requests, "If that was work on the task, call `checkpoint` with its taskId, the progress and the next action. Then stop.")
 	}
 	return schemas.HookAnswer{Request: strings.Join(requests, "\n"), Notice: noticeText(unproven)}
+}
+
+// withUnnamedEdits adds to a stop what the conversation's commands changed without naming it, as a formatter does.
+// Git is asked only if the trail would not be offered otherwise.
+func (r run) withUnnamedEdits(c *schemas.Conversation, t *schemas.Trail) schemas.Event {
+	e := r.Event
+	if e.Moment != schemas.AtStop {
+		return e
+	}
+	p := r.s.Project()
+	if c.Edits.Worktree == p.Root && conversation.Recording(p) && !trail.HasEditsAt(t, trail.Place{Worktree: p.Root, Git: r.s.Git()}) {
+		e.Edited = projectPaths(r.s, decide.AddUnnamedEdits(r.s.Facts(), &c.Edits))
+	}
+	return e
 }
 
 func noticeText(u decide.Unproven) string {

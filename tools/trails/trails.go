@@ -33,7 +33,9 @@ func Offer(s *store.Snapshot, conversationKey string) []schemas.TrailSummary {
 		return nil
 	}
 	latest := load(p, ids[:min(len(ids), trail.Considered)])
-	return trail.Offer(latest, schemas.TrailPrefix+conversationKey, trail.Place{Worktree: p.Root, Git: s.Git()}, s.Now())
+	here := trail.Place{Worktree: p.Root, Git: s.Git()}
+	uncommitted := conversation.Uncommitted(s, trail.Overtaken(latest, here))
+	return trail.Offer(latest, schemas.TrailPrefix+conversationKey, uncommitted, here, s.Now())
 }
 
 // List gives every trail of the project's worktrees, the latest first.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/schemas"
 )
@@ -122,6 +123,7 @@ func (a adapter) readTool(p *payload, e *schemas.Event) {
 	if kind == runsShell {
 		e.Output = output
 		readShell(e, in.Command, within(e.Folder, cmp.Or(in.Workdir, in.DirPath, in.WorkingDir)), outcome)
+		e.Command.Took = time.Duration(p.DurationMS * float64(time.Millisecond))
 		return
 	}
 	if p.failed() || outcome == schemas.CommandFailed {

@@ -45,6 +45,7 @@ type payload struct {
 	ResultJSON    json.RawMessage `json:"result_json"`
 	ToolResult    json.RawMessage `json:"tool_result"`
 	CamelResult   json.RawMessage `json:"toolResult"`
+	DurationMS    float64         `json:"duration_ms"`
 
 	Error        json.RawMessage `json:"error"`
 	ErrorMessage string          `json:"error_message"`
