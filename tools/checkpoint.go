@@ -114,7 +114,7 @@ func saveCheckpoint(ctx context.Context, env Env, tx *store.Tx, in schemas.Check
 		out.Status = status
 		out.TaskID = t.ID
 		out.Revision = t.Revision
-		out.Lifecycle = t.Lifecycle
+		out.Lifecycle = t.LifecycleOrActive()
 		if status == schemas.Saved || stored != nil {
 			out.RecordDigest = t.RecordDigest()
 		}
