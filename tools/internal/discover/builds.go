@@ -2,7 +2,6 @@ package discover
 
 import (
 	"encoding/xml"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -18,7 +17,25 @@ func (t *tree) rewrites(step command) bool {
 	if step.records() && (step.testEcosystem() != "" || t.call(step) != nil || t.shellScript(step) != "" || step.has("export")) {
 		return true
 	}
-	return step.unsafe() || len(t.offSwitches(step)) > 0 || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
+	return step.unsafe() || slices.ContainsFunc(t.callsOf(step), (*call).soundsLikeWriting) || len(t.offSwitches(step)) > 0 || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
+}
+
+var (
+	fixerName     = regexp.MustCompile(`(^|[:_.-])(fmt|format|fix|tidy)$`)
+	generatorName = regexp.MustCompile(`(^|[:_.-])(generate|gen|codegen|manifests|mocks)$`)
+	checkerName   = regexp.MustCompile(`check|test|verify`)
+)
+
+// soundsLikeWriting goes by a script's name, since its tool, or the file that defines it, may be unknown here.
+// JavaScript's generators tend to write what git ignores.
+func (c *call) soundsLikeWriting() bool {
+	names := c.arguments
+	if c.runner.ecosystem != "" {
+		names = names[:min(len(names), 1)]
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		return !checkerName.MatchString(name) && (fixerName.MatchString(name) || generatorName.MatchString(name) && c.runner.ecosystem != javascript)
+	})
 }
 
 // fixes reports whether the folder's files make a tool write.
@@ -87,8 +104,7 @@ var (
 // gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
 func (f *folder) gradleFormatters(checks bool) []string {
 	text := f.buildTexts("*.gradle{,.kts}")
-	conventions, _ := doublestar.Glob(os.DirFS(f.s.Project().Path(f.dir)), "{buildSrc,build-logic,gradle}/**/*.{gradle,kts,kt,groovy}", doublestar.WithNoFollow())
-	for _, name := range conventions {
+	for _, name := range f.glob("{buildSrc,build-logic,gradle}/**/*.{gradle,kts,kt,groovy}") {
 		text += f.text(name) + "\n"
 	}
 	text = gradleInert.ReplaceAllString(text, "")

@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -26,6 +28,7 @@ const (
 
 var (
 	includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
+	nxTests       = regexp.MustCompile(`"test"|jest|vitest`)
 	denoTestFile  = regexp.MustCompile(`(^|[/._])test\.m?[jt]sx?$`)
 )
 
@@ -212,11 +215,36 @@ func (f *folder) pythonTest() []string {
 	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt")
 	switch {
 	case strings.Contains(settings, "pytest") || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
-		return append(f.pythonPrefix(), "pytest")
+		return slices.Concat(f.pythonPrefix(), f.pytestSource(), []string{"pytest"})
 	case f.has("manage.py"):
 		return append(f.pythonPrefix(), "python", "manage.py", "test")
 	case f.has("tests/__init__.py"):
 		return append(f.pythonPrefix(), "python", "-m", "unittest")
+	}
+	return nil
+}
+
+// pytestSource names the extra or the group that has pytest, where uv would not install it by itself.
+func (f *folder) pytestSource() []string {
+	var file struct {
+		Project struct {
+			Extras map[string][]any `toml:"optional-dependencies"`
+		}
+		Groups map[string][]any `toml:"dependency-groups"`
+	}
+	if !slices.Contains(f.pythonPrefix(), "uv") || toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) != nil {
+		return nil
+	}
+	hasPytest := func(requirements []any) bool { return strings.Contains(fmt.Sprint(requirements), "pytest") }
+	for _, name := range []string{"dev", "test", "tests", "testing"} {
+		switch {
+		case hasPytest(file.Groups[name]) && name == "dev":
+			return nil
+		case hasPytest(file.Groups[name]):
+			return []string{"--group", name}
+		case hasPytest(file.Project.Extras[name]):
+			return []string{"--extra", name}
+		}
 	}
 	return nil
 }
@@ -226,6 +254,10 @@ func (f *folder) workspaceTest() []string {
 	tested := slices.ContainsFunc(f.foldersOf(&call{dir: f.dir, allMembers: true}), func(member *folder) bool {
 		return member.scriptsOf(packageScripts)["test"].body != ""
 	})
+	// Nx also finds the packages' targets by its plugins.
+	if f.has("nx.json") && (tested || nxTests.MatchString(f.text("nx.json"))) {
+		return append(f.launcher(), "nx", "run-many", "--targets=test")
+	}
 	if !tested || !f.isWorkspace() {
 		return nil
 	}
@@ -255,9 +287,15 @@ func (f *folder) phpTest() []string {
 	case f.has("artisan"):
 		return []string{"php", "artisan", "test"}
 	case strings.Contains(f.text("composer.json"), "pestphp/pest"):
-		return []string{"php", "vendor/bin/pest"}
+		return []string{"php", f.composerBin() + "/pest"}
 	}
-	return []string{"php", "vendor/bin/phpunit"}
+	return []string{"php", f.composerBin() + "/phpunit"}
+}
+
+// composerBin is where Composer installs the programs.
+func (f *folder) composerBin() string {
+	dir, _ := f.manifest("composer.json").Config["bin-dir"].(string)
+	return path.Clean(cmp.Or(dir, "vendor/bin"))
 }
 
 // defaultLinters are the ecosystems' own, where the project has set them up.

@@ -3,6 +3,7 @@ package discover
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -45,7 +46,7 @@ func (t *tree) call(c command) *call {
 // isOwnCommand reports whether the word after a runner's program starts something other than a script.
 func isOwnCommand(program, word string) bool {
 	return slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, word) ||
-		program == "bun" && word == "test" || program == "mise" && word == "fmt" || program == "deno" && word != "task"
+		program == "bun" && word == "test" || program == "mise" && word == "fmt" || program == "hatch" && word != "run" || program == "deno" && word != "task"
 }
 
 func (t *tree) readCall(c *call, words []string) *call {
@@ -158,6 +159,9 @@ func matching(scripts map[string]script, c *call) []string {
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		if slices.ContainsFunc(patterns, func(pattern string) bool {
 			matches, _ := path.Match(pattern, name)
+			if len(pattern) > 2 && pattern[0] == '/' { // pnpm takes /a regular expression/.
+				matches, _ = regexp.MatchString(strings.Trim(pattern, "/"), name)
+			}
 			return matches
 		}) {
 			names = append(names, name)

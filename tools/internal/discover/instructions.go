@@ -33,8 +33,8 @@ var (
 		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger",
 	}
 	// plainWords are those of a command line that name a tool or a goal, and pick no test.
-	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest tox nox unittest discover manage.py go gotestsum cargo nextest
-		npx bunx pnpm exec vitest jest bun deno gradle gradlew mvn mvnw clean check verify dotnet bundle rspec rake rails php artisan phpunit pest
+	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest py.test tox nox unittest discover manage.py go gotestsum cargo nextest
+		npx bunx pnpm yarn exec vitest jest bun deno gradle gradlew mvn mvnw clean check allTests verify dotnet bundle rspec rake rails php artisan phpunit pest
 		swift mix test tests spec . ...`)
 )
 
@@ -139,10 +139,10 @@ func (f *folder) entered(dir, to string) string {
 // judge ranks a named command, or gives -1 if it does not exist or runs no whole suite.
 func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	ownTool := len(wholeSuites) // after the scripts that run everything, and before those that may not
-	// PDM also runs programs, and Rails defines rake's tasks elsewhere.
+	// Where it is no script's name, a package manager runs the program. Rails defines rake's tasks elsewhere.
 	if called := f.call(c); called != nil {
 		next, rank := f.judgeCall(c, called)
-		if rank >= 0 || !c.has("pdm", "rake") {
+		if rank >= 0 || called.runner.ecosystem == "" {
 			return next, rank
 		}
 	}
@@ -219,8 +219,10 @@ func (c command) narrowed() bool {
 func (f *folder) runsWholeSuite(c command) bool {
 	program := c.words[0]
 	incomplete := c.has("go") && !c.has("./...") || c.has("nextest") && !c.has("run") ||
-		c.testEcosystem() == jvm && !c.has("check") && f.isMultiplatform()
-	missing := strings.Contains(program, "/") && !strings.Contains(program, "vendor/") && !f.has(path.Clean(program))
+		c.testEcosystem() == jvm && !c.has("check", "allTests") && f.isMultiplatform()
+	installed := path.Dir(path.Clean(program)) == f.composerBin() || strings.Contains(program, "/.bin/") || strings.Contains(program, "venv/")
+	file := f.s.Files.File(f.path(program))
+	missing := strings.Contains(program, "/") && !installed && (!file.Exists || file.Dir)
 	if incomplete || missing || c.narrowed() {
 		return false
 	}

@@ -17,9 +17,17 @@ var (
 
 // readRakefile reads the tasks by their indentation, since only Ruby could run the file. Bare `rake` runs "default".
 func readRakefile(f *folder) map[string]script {
-	name := f.first("Rakefile", "rakefile")
-	rows := strings.Split(f.text(name), "\n")
 	scripts := map[string]script{}
+	if name := f.first("Rakefile", "rakefile"); name != "" {
+		for _, file := range append(f.glob("{rakelib,tasks,lib/tasks}/**/*.rake"), name) {
+			f.addRakeTasks(scripts, file)
+		}
+	}
+	return scripts
+}
+
+func (f *folder) addRakeTasks(scripts map[string]script, name string) {
+	rows := strings.Split(f.text(name), "\n")
 	var namespace string
 	for at, row := range rows {
 		text := strings.TrimSpace(row)
@@ -47,7 +55,6 @@ func readRakefile(f *folder) map[string]script {
 		}
 		scripts[namespace+task] = script{scripts[namespace+task].body + "\n" + body, f.lines(name, at, at)}
 	}
-	return scripts
 }
 
 // rakeHead gives the task that a row defines, and what the row itself makes it run.

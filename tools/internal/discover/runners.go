@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +38,7 @@ var (
 		{[]string{"mise"}, "", readMise},
 		{[]string{"poe"}, python, readPoe},
 		{[]string{"pdm"}, python, readPDM},
+		{[]string{"hatch"}, python, readHatch},
 		{[]string{"composer"}, php, readComposer},
 		rakeTasks,
 		denoTasks,
@@ -60,7 +60,7 @@ func (f *folder) invocation(r *runner, name string) []string {
 	switch program := r.programs[0]; program {
 	case "npm":
 		return []string{f.packageManager(), "run", name}
-	case "mise", "composer", "pdm":
+	case "mise", "composer", "pdm", "hatch":
 		return []string{program, "run", name}
 	case "deno":
 		return []string{program, "task", name}
@@ -81,6 +81,7 @@ type packageFile struct {
 	PackageManager string
 	Workspaces     json.RawMessage
 	Scripts        map[string]any
+	Config         map[string]any
 }
 
 func (f *folder) manifest(name string) (file packageFile) {
@@ -116,6 +117,11 @@ func (f *folder) packageManager() string {
 		return "npm"
 	}
 	return f.folder(f.path("..")).packageManager()
+}
+
+// launcher runs a program that the packages have installed.
+func (f *folder) launcher() []string {
+	return map[string][]string{"npm": {"npx", "--no-install"}, "pnpm": {"pnpm", "exec"}, "yarn": {"yarn", "run"}, "bun": {"bun", "run"}}[f.packageManager()]
 }
 
 func readDenoTasks(f *folder) map[string]script {
@@ -154,6 +160,9 @@ func readTaskfile(f *folder) map[string]script {
 	return scripts
 }
 
+// miseDepends matches the comment in which a task that is a file names those that it needs.
+var miseDepends = regexp.MustCompile(`(?m)^# ?\[?MISE\]? depends\w* ?=.*`)
+
 func readMise(f *folder) map[string]script {
 	name := f.first("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml")
 	var file struct{ Tasks map[string]any }
@@ -166,10 +175,13 @@ func readMise(f *folder) map[string]script {
 		if !f.has(dir) {
 			continue
 		}
-		entries, _ := os.ReadDir(f.s.Project().Path(f.path(dir)))
-		for _, entry := range entries {
-			if text := f.text(dir + "/" + entry.Name()); text != "" {
-				scripts[strings.TrimSuffix(entry.Name(), ".sh")] = script{text, f.path(dir + "/" + entry.Name())}
+		for _, file := range f.glob(dir + "/**") {
+			task := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".sh"), "/_default")
+			if text := f.text(file); text != "" {
+				text = miseDepends.ReplaceAllStringFunc(text, func(row string) string {
+					return "mise run " + strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(row[strings.Index(row, "=")+1:])
+				})
+				scripts[strings.ReplaceAll(task, "/", ":")] = script{text, f.path(file)}
 			}
 		}
 	}
@@ -204,6 +216,34 @@ func readPDM(f *folder) map[string]script {
 	for name, definition := range file.Tool.PDM.Scripts {
 		all := []any{file.Tool.PDM.Scripts["pre_"+name], definition, file.Tool.PDM.Scripts["post_"+name]}
 		scripts[name] = script{taskBody("pdm run", all), f.place("pyproject.toml", "[tool.pdm.scripts."+name+"]", name+" =")}
+	}
+	return scripts
+}
+
+// readHatch names a script ENVIRONMENT:SCRIPT, except in the default environment. A command may start with another's name.
+func readHatch(f *folder) map[string]script {
+	type settings struct {
+		Envs map[string]struct{ Scripts map[string]any }
+	}
+	var pyproject struct{ Tool struct{ Hatch settings } }
+	name := cmp.Or(f.first("hatch.toml"), "pyproject.toml")
+	var into any = &pyproject
+	if name == "hatch.toml" {
+		into = &pyproject.Tool.Hatch
+	}
+	_ = toml.Unmarshal([]byte(f.text(name)), into) // A broken file has no scripts.
+	scripts := map[string]script{}
+	for environment, defined := range pyproject.Tool.Hatch.Envs {
+		prefix := strings.TrimPrefix(environment+":", "default:")
+		for short, definition := range defined.Scripts {
+			rows := texts(definition)
+			for i, row := range rows {
+				if first, _, _ := strings.Cut(row, " "); defined.Scripts[first] != nil && first != short {
+					rows[i] = "hatch run " + prefix + row
+				}
+			}
+			scripts[prefix+short] = script{strings.Join(rows, "\n"), f.place(name, short+" =")}
+		}
 	}
 	return scripts
 }

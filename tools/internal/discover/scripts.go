@@ -9,9 +9,9 @@ import (
 
 var (
 	// wholeSuites are the names of scripts that by custom run all tests, the likeliest first. A colon stands for - and _ too.
-	wholeSuites = []string{"test:all", "tests:all", "all:tests", "test", "tests", "test:run", "test:ci", "ci:test", "test:once"}
+	wholeSuites = []string{"test:all", "tests:all", "all:tests", "test", "tests", "test:run", "test:ci", "ci:test", "test:once", "test:test", "tests:run"}
 	// mainSuites may leave some tests out, so they serve only where no script runs all.
-	mainSuites = []string{"test:unit", "unit:test", "unit:tests", "unittest"}
+	mainSuites = []string{"test:unit", "unit:test", "unit:tests", "unittest", "unit", "test:js", "jest", "vitest", "phpunit", "pytest"}
 	// coverageSuites run the tests with more cost, so they serve only where nothing else is safe.
 	coverageSuites = []string{"test:race", "test:coverage", "test:cov", "coverage"}
 	// linters are the names of the other scripts that by custom verify.
@@ -60,8 +60,7 @@ func (f *folder) lastResorts() []candidate {
 	}
 	alone := candidate{command: tools[0], id: store.Slug(tools[0].words[0] + " test"), source: test.source}
 	if !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, alone.words[0]) {
-		launchers := map[string][]string{"npm": {"npx", "--no-install"}, "pnpm": {"pnpm", "exec"}, "yarn": {"yarn", "run"}, "bun": {"bun", "run"}}
-		alone.words = slices.Concat(launchers[f.packageManager()], alone.words)
+		alone.words = append(f.launcher(), alone.words...)
 	}
 	return append([]candidate{alone}, f.scriptsNamed(coverageSuites)...)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/cairn/cairn/store"
 )
 
@@ -106,6 +108,12 @@ func (f *folder) components() []*folder {
 
 func (f *folder) withExtension(extensions ...string) []string {
 	return slices.DeleteFunc(slices.Clone(f.names), func(name string) bool { return !slices.Contains(extensions, path.Ext(name)) })
+}
+
+// glob lists the files that match a pattern, by their paths from the folder.
+func (f *folder) glob(pattern string) []string {
+	names, _ := doublestar.Glob(os.DirFS(f.s.Project().Path(f.dir)), pattern, doublestar.WithNoFollow(), doublestar.WithFilesOnly())
+	return names
 }
 
 // text is a file's content. One that is missing, or may not enter context, has none.
