@@ -72,7 +72,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`)},
 			{python, anyOf(`py\.?test`, `tox`, `nox`, `unittest`, `\S*manage\.py test`, `hatch test`)},
 			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun|deno|ng|react-scripts) test`, `(node|tsx) (.* )?--test`)},
-			{jvm, anyOf(`gradlew? (.* )?(\S*[tT]ests?|check|build)`, `mvnw? (.* )?(test|verify|install|package)`)},
+			{jvm, anyOf(`gradlew? (.* )?(\S*[tT]ests?|test\w*Debug|check|build)`, `mvnw? (.* )?(test|verify|install|package)`)},
 			{dotnet, anyOf(`dotnet test`)},
 			{ruby, anyOf(`rspec`, `minitest`, `(rake|rails) (test|spec)\S*`)},
 			{php, anyOf(`phpunit`, `pest`, `paratest`, `artisan test`)},

@@ -11,6 +11,9 @@ import (
 // newShell separates the parts of a body that each start in the script's own folder.
 const newShell = "\x00"
 
+// workspaceRunners run a script in each package.
+var workspaceRunners = []string{"turbo", "lerna", "nx"}
+
 // call is a command that runs scripts of the project.
 type call struct {
 	runner     *runner
@@ -23,7 +26,7 @@ type call struct {
 // call reads a command as one that runs a script, or gives nil. The runner may follow a wrapper, such as cross-env.
 func (t *tree) call(c command) *call {
 	for i, word := range c.words {
-		if slices.Contains([]string{"turbo", "lerna", "nx"}, word) {
+		if slices.Contains(workspaceRunners, word) {
 			return t.readCall(&call{runner: packageScripts, dir: c.dir, allMembers: true}, c.words[i+1:])
 		}
 		rest := c.words[i+1:]
@@ -63,6 +66,8 @@ func (t *tree) readCall(c *call, words []string) *call {
 			if dir, found := t.moved(c.dir, value); found {
 				c.dir = dir
 			}
+		case flag == "--target" || flag == "--targets":
+			c.arguments = append(c.arguments, strings.FieldsFunc(value, func(r rune) bool { return r == ',' })...)
 		case takesValue:
 			c.allMembers = true
 			if !strings.Contains(value, "*") {
@@ -72,7 +77,7 @@ func (t *tree) readCall(c *call, words []string) *call {
 			c.allMembers = true
 		case strings.HasPrefix(flag, "-") || len(c.arguments) == 0 && slices.Contains([]string{"run", "run-script", "run-many", "foreach", "r"}, flag):
 		default:
-			c.arguments = append(c.arguments, words[i])
+			c.arguments = append(c.arguments, strings.Split(words[i], ",")...)
 		}
 	}
 	return c

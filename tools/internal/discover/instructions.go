@@ -21,6 +21,8 @@ var (
 	needsMore = regexp.MustCompile(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
 	exceptMore = regexp.MustCompile(`(?i)\b(all|unit|no|not|without|skip\w*|exclud\w*)\b`)
+	// androidTests matches the task for the unit tests of one variant, which is as whole as an Android suite gets.
+	androidTests = regexp.MustCompile(`^test\w*Debug(UnitTest)?$`)
 	// narrowingFlags pick some tests, or run none.
 	narrowingFlags = []string{
 		"-k", "-t", "-run", "--run", "-bench", "-fuzz", "--filter", "--tests", "-Dtest", "-pl", "-p", "--package", "--test", "--lib", "--bin", "--doc", "--no-run",
@@ -101,6 +103,9 @@ func (f *folder) instructed(files []string) []candidate {
 					continue
 				}
 				next.named = f.path(file)
+				if slices.Contains(workspaceRunners, c.words[0]) || slices.Contains([]string{"vitest", "jest", "mocha"}, c.words[0]) {
+					next.words = append(f.folder(c.dir).launcher(), c.words...) // They are not on the PATH.
+				}
 				one := ranked{candidate: next, rank: rank}
 				if f.call(c) != nil && c.hasOptions() {
 					one.extras = 1
@@ -174,6 +179,9 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 	if len(called.arguments) != 1 || len(called.filters) > 0 || c.narrowed() || !slices.Contains(called.runner.programs, c.words[0]) && len(c.words) > 4 {
 		return candidate{}, -1
 	}
+	if c.has("nx") && !c.has("run-many") { // Its other forms run one project, or those that changed.
+		return candidate{}, -1
+	}
 	name := called.arguments[0]
 	rank := suiteRank(name)
 	if called.runner == rakeTasks && name == "default" && f.folder(called.dir).rakeSuites() > 0 {
@@ -234,7 +242,7 @@ func (f *folder) runsWholeSuite(c command) bool {
 		case word == "-x" && c.has("pytest"):
 		case slices.Contains(valueFlags, word):
 			i++
-		case strings.HasPrefix(word, "-"), slices.Contains(f.solutions(), path.Clean(word)):
+		case strings.HasPrefix(word, "-"), androidTests.MatchString(word), slices.Contains(f.solutions(), path.Clean(word)):
 		case !slices.Contains(plainWords, path.Base(word)) || i > 0 && strings.Contains(path.Clean(word), "/") && !strings.Contains(word, "bin/"):
 			return false
 		}
