@@ -33,6 +33,11 @@ type Dead struct {
 	Deletion schemas.Deletion
 }
 
+// repeats reports whether a line names the same thing twice, as a link's text and its target do.
+func (d Dead) repeats(other Dead) bool {
+	return d.Line == other.Line && (d.Name == other.Name || d.Was != "" && d.Was == other.Was)
+}
+
 // Cause says what is wrong, with the new place if one is known.
 func (d Dead) Cause(newPlace string) string {
 	switch {
@@ -62,7 +67,7 @@ func Find(r Reader, file, text string) []Dead {
 	rows := strings.Split(text, "\n")
 	add := func(found Dead) {
 		before, _, _ := strings.Cut(rows[found.Line-1], found.Name)
-		if !aboutAbsence.MatchString(rows[found.Line-1]) && !inExamples.MatchString(before) && !slices.Contains(dead, found) {
+		if !aboutAbsence.MatchString(rows[found.Line-1]) && !inExamples.MatchString(before) && !slices.ContainsFunc(dead, found.repeats) {
 			dead = append(dead, found)
 		}
 	}
