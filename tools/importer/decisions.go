@@ -33,9 +33,11 @@ func (decisionRecords) claims(in *input, file string) bool {
 	if !isMarkdown(file) {
 		return false
 	}
-	inFolder := slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(in.placed(file))), "/"), func(folder string) bool {
-		return slices.Contains(decisionFolders, folder)
-	})
+	under := func(names ...string) bool {
+		return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(in.placed(file))), "/"), func(folder string) bool { return slices.Contains(names, folder) })
+	}
+	// What a test reads is no decision of the project.
+	inFolder := under(decisionFolders...) && (in.target != "." || in.foreign || !under("fixtures", "__fixtures__", "testdata"))
 	if !inFolder && !in.named && !in.ofNotes {
 		return false
 	}
