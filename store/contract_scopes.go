@@ -111,8 +111,13 @@ func (s *Snapshot) FollowUnstagedMoves() {
 	if s.Git().Commit == "" {
 		return
 	}
+	known := s.p.loadMoves().Moved
+	patterns := slices.DeleteFunc(scopesOf(contract), func(pattern string) bool {
+		now, untracked := known[pattern]
+		return untracked && !slices.Contains(now, pattern) // Git would be asked in vain, in every call.
+	})
 	// If git fails, the scopes stay as its index has them.
-	if moved, _ := scopemoves.Unstaged(s.p.repo, scopesOf(contract)); len(moved) > 0 {
+	if moved, _ := scopemoves.Unstaged(s.p.repo, patterns); len(moved) > 0 {
 		s.contract = withMoves(contract, moved)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,7 @@ import (
 const damagedExt = ".damaged"
 
 // LoadList reads a JSON list that cannot be worked out again. Of a damaged file it gives the entries before the damage.
-// An absent or empty file is an empty list.
+// An absent or empty file, or null, is an empty list.
 func LoadList[T any](path string, limit int64) (list []T, damaged bool) {
 	data, err := Load(path, limit)
 	if err != nil {
@@ -23,8 +24,11 @@ func LoadList[T any](path string, limit int64) (list []T, damaged bool) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(Text(data)))
 	first, err := decoder.Token()
-	if first != json.Delim('[') {
-		return nil, err != io.EOF && (err != nil || first != nil)
+	switch {
+	case errors.Is(err, io.EOF), err == nil && first == nil:
+		return nil, false
+	case first != json.Delim('['):
+		return nil, true
 	}
 	for decoder.More() {
 		var entry T
@@ -35,7 +39,7 @@ func LoadList[T any](path string, limit int64) (list []T, damaged bool) {
 	}
 	_, unclosed := decoder.Token()
 	_, end := decoder.Token()
-	return list, unclosed != nil || end != io.EOF
+	return list, unclosed != nil || !errors.Is(end, io.EOF)
 }
 
 // KeepDamaged moves a list that LoadList finds damaged to a new name beside it, so that the next write destroys nothing.
