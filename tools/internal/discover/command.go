@@ -17,10 +17,14 @@ type command struct {
 }
 
 var (
-	shellWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	separators = regexp.MustCompile("&&|\\|\\||[;|\n`]|\\$\\(")
+	shellWord    = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	assignment   = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	substitution = regexp.MustCompile(`\$?\$\(([^()]*)\)`)
+	separators   = regexp.MustCompile("&&|\\|\\||[;|\n`]|\\$\\(")
 )
+
+// output stands for what a command prints.
+const output = "$OUTPUT"
 
 // parse splits a simple command into words, as a shell does.
 func parse(dir, text string) command {
@@ -43,13 +47,18 @@ func (t *tree) commandsIn(dir, body string) []command {
 	body = strings.NewReplacer("\\\n", " ", `"`, " ", `'`, " ").Replace(body)
 	for row := range strings.Lines(body) {
 		row, _, _ = strings.Cut(" "+row, " #")
+		// A substitution is a command of its own, and must not cut the one around it in two.
+		for inner := substitution.FindStringSubmatch(row); inner != nil; inner = substitution.FindStringSubmatch(row) {
+			row = strings.Replace(row, inner[0], output, 1) + ";" + inner[1]
+		}
 		for _, text := range separators.Split(row, -1) {
 			c := parse(dir, strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "do "), " \t@+-(){}"))
 			switch {
 			case len(c.words) == 0 || slices.Contains([]string{"echo", "printf"}, c.words[0]) || strings.HasPrefix(c.words[0], "#"):
 			case c.words[0] == "cd" || c.words[0] == "pushd":
 				to := strings.Join(c.words[1:], " ")
-				roams = to == "" || strings.ContainsAny(to, "${")
+				// An output is most often the script's own folder, and a variable that of a loop.
+				roams = to == "" || strings.ContainsAny(to, "${") && !strings.HasPrefix(to, output)
 				if next, found := t.moved(dir, to); found && !roams {
 					dir = next
 				}

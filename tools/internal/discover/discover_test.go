@@ -188,7 +188,16 @@ func TestProposals(t *testing.T) {
 		"nx with a target that rewrites": {
 			files{"package.json": scripts(`"lint": "nx run-many --targets=tsc,style"`), "a/package.json": scripts(`"tsc": "tsc", "style": "eslint --fix"`)}, nil,
 		},
-		"android":            {files{"build.gradle": "plugins {}", "AGENTS.md": "`gradle testFreeDebugUnitTest`"}, []string{"gradle testFreeDebugUnitTest"}},
+		"android":                   {files{"build.gradle": "plugins {}", "AGENTS.md": "`gradle testFreeDebugUnitTest`"}, []string{"gradle testFreeDebugUnitTest"}},
+		"tests without their build": {files{"Shop.sln": "Shop.Tests", "AGENTS.md": "`dotnet test --no-build -c Release`"}, []string{"dotnet test -c Release"}},
+		"a recipe with an argument that rewrites": {
+			files{"justfile": "test:\n  just _run all\n_run what:\n  cargo fmt && cargo test\nlint what:\n  cargo clippy\n", "Cargo.toml": "[package]", "fuzz/Cargo.toml": "[package]"},
+			[]string{"cargo test"},
+		},
+		"a flag after a substitution": {
+			files{"go.mod": module, "Makefile": "test:\n\tgofmt $$(git ls-files) -w\n\tgo test ./...\n"},
+			[]string{"go test ./...", "go vet ./..."},
+		},
 		"a guide for people": {files{"Cargo.toml": "[package]", "Contributing.md": "Run `cargo test --all-features`."}, []string{"cargo test --all-features"}},
 		"a rule file":        {files{"Cargo.toml": "[package]", ".cursor/rules/a.mdc": "Run `cargo nextest run`."}, []string{"cargo nextest run"}},
 		"maven":              {files{"pom.xml": "<project/>", "mvnw": "", "core/pom.xml": "<project/>"}, []string{"./mvnw test"}},

@@ -37,7 +37,7 @@ var (
 	// plainWords are those of a command line that name a tool or a goal, and pick no test.
 	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest py.test tox nox unittest discover manage.py go gotestsum cargo nextest
 		npx bunx pnpm yarn exec vitest jest bun deno gradle gradlew mvn mvnw clean check allTests verify dotnet bundle rspec rake rails php artisan phpunit pest
-		swift mix test tests spec . ...`)
+		swift mix test tests spec work . ...`)
 )
 
 // instructions lists the folder's files for agents.
@@ -169,6 +169,8 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 		return candidate{}, -1
 	}
 	usual.command = c
+	// Without the build, the tests would vouch for older code.
+	usual.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "--no-build" || word == "--no-restore" })
 	if needsMore.MatchString(about(code)) && !exceptMore.MatchString(about(code)) {
 		return usual, ownTool + len(mainSuites) + 1
 	}
@@ -198,7 +200,7 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 		return candidate{}, -1
 	}
 	for _, here := range f.foldersOf(called) {
-		if defined, found := here.scriptsOf(called.runner)[name]; found {
+		if defined := here.scriptsOf(called.runner)[name]; defined.source != "" {
 			return candidate{command: c, id: store.Slug(cmp.Or(c.among(called.runner.programs), c.words[0]) + " " + name), source: defined.source}, rank
 		}
 	}
@@ -226,7 +228,7 @@ func (c command) narrowed() bool {
 // runsWholeSuite reports whether a test tool is called with nothing that picks some of the tests, and with files that exist.
 func (f *folder) runsWholeSuite(c command) bool {
 	program := c.words[0]
-	incomplete := c.has("go") && !c.has("./...") || c.has("nextest") && !c.has("run") ||
+	incomplete := c.has("go") && !c.has("./...", "work") || c.has("nextest") && !c.has("run") ||
 		c.testEcosystem() == jvm && !c.has("check", "allTests") && f.isMultiplatform()
 	installed := path.Dir(path.Clean(program)) == f.composerBin() || strings.Contains(program, "/.bin/") || strings.Contains(program, "venv/")
 	file := f.s.Files.File(f.path(program))

@@ -23,7 +23,7 @@ type runner struct {
 // script is a target, a recipe or a task. Its body names the scripts that it depends on as calls.
 type script struct {
 	body   string
-	source string
+	source string // empty if only other scripts can call it
 }
 
 var (
@@ -155,7 +155,11 @@ func readTaskfile(f *folder) map[string]script {
 	}
 	scripts := map[string]script{}
 	for task, definition := range file.Tasks {
-		scripts[task] = script{taskBody("task", definition), f.place(name, task+":")}
+		found := script{taskBody("task", definition), f.place(name, task+":")}
+		if table, ok := definition.(map[string]any); ok && table["internal"] == true {
+			found.source = ""
+		}
+		scripts[task] = found
 	}
 	return scripts
 }
@@ -347,11 +351,15 @@ func readJustfile(f *folder) map[string]script {
 	scripts := map[string]script{}
 	for at, row := range rows {
 		head := justRecipe.FindStringSubmatch(row)
-		if head == nil || slices.ContainsFunc(strings.Fields(head[2]), func(parameter string) bool { return !strings.ContainsAny(parameter, `*="'`) }) {
-			continue // It is no recipe, or one that needs an argument.
+		if head == nil {
+			continue
 		}
 		recipe, last := indented(rows, at, " \t")
-		scripts[head[1]] = script{fmt.Sprintf("just %s\n%s", strings.NewReplacer("&&", "", "(", "", ")", "").Replace(head[3]), recipe), f.lines(name, at, last)}
+		found := script{fmt.Sprintf("just %s\n%s", strings.NewReplacer("&&", "", "(", "", ")", "").Replace(head[3]), recipe), f.lines(name, at, last)}
+		if slices.ContainsFunc(strings.Fields(head[2]), func(parameter string) bool { return !strings.ContainsAny(parameter, `*="'`) }) {
+			found.source = "" // It needs an argument.
+		}
+		scripts[head[1]] = found
 	}
 	return scripts
 }

@@ -70,7 +70,7 @@ func (f *folder) scriptsNamed(names []string) []candidate {
 	for _, name := range names {
 		for _, r := range runners {
 			for _, spelt := range slices.Compact([]string{name, strings.ReplaceAll(name, ":", "-"), strings.ReplaceAll(name, ":", "_")}) {
-				if _, found := f.scriptsOf(r)[spelt]; found {
+				if f.scriptsOf(r)[spelt].source != "" {
 					all = append(all, f.scriptCandidate(r, spelt))
 				}
 			}
@@ -84,7 +84,7 @@ func (f *folder) lintScripts() []candidate {
 	var all []candidate
 	for _, name := range linters {
 		for _, r := range runners {
-			if _, found := f.scriptsOf(r)[name]; found {
+			if f.scriptsOf(r)[name].source != "" {
 				all = append(all, f.scriptCandidate(r, name))
 				if r.ecosystem == "" {
 					break // It most likely calls the others.
