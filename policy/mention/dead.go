@@ -57,6 +57,10 @@ var (
 	notThis = regexp.MustCompile(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
 	// inExamples matches the start of a line up to any name in a sentence or a bracket of examples.
 	inExamples = regexp.MustCompile(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
+	// madeUp matches a file's name that stands for any, though a project's template may once have had it.
+	madeUp = regexp.MustCompile(`^([eE]xample|[fF]oo|[yY]our|[mM]y)([A-Z_-]|\.\w+\.)`)
+	// aboutNaming matches a line in which a bare name shows how to name files.
+	aboutNaming = regexp.MustCompile(`(?i)\b(examples?:|naming\b|like\W+\w+\.)`)
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
 	aboutAbsence = regexp.MustCompile(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
@@ -72,6 +76,9 @@ func Find(r Reader, file, text string) []Dead {
 		}
 	}
 	checkPath := func(line int, name string) {
+		if madeUp.MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming.MatchString(rows[line-1]) {
+			return
+		}
 		if was, deletion := deletedPath(r, file, name); was != "" {
 			add(Dead{Line: line, Name: name, Was: was, Deletion: deletion})
 		}
