@@ -62,7 +62,7 @@ func (t *tree) offSwitches(step command) []string {
 	var flags []string
 	switch {
 	case strings.Contains(line, " mvn ") || strings.Contains(line, " mvnw "):
-		flags = here.mavenSwitches()
+		flags = here.mavenSwitches(line)
 	case strings.Contains(line, " gradle ") || strings.Contains(line, " gradlew "):
 		for _, task := range here.gradleFormatters(step.has("check", "build")) {
 			if !step.has(task) {
@@ -73,9 +73,7 @@ func (t *tree) offSwitches(step command) []string {
 	case strings.Contains(line, " ng test ") && !slices.ContainsFunc(step.words, func(word string) bool { return strings.Contains(word, "watch") }):
 		return []string{"--watch=false"}
 	case step.has("dotnet") && step.has("test", "build"):
-		if strings.Contains(strings.ToLower(here.buildTexts("*.{props,targets,csproj}")+t.folder(".").buildTexts("*.props")), "csharpier.msbuild") {
-			flags = []string{"-p:CSharpier_Bypass=true"}
-		}
+		flags = t.folder(".").msbuildSwitches() // A project inherits the settings of the folders above it.
 	}
 	return slices.DeleteFunc(flags, func(flag string) bool { return step.has(flag) })
 }
@@ -116,11 +114,27 @@ func (f *folder) gradleFormatters(checks bool) []string {
 	return slices.Compact(tasks)
 }
 
+var msbuildCommand = regexp.MustCompile(`<Exec\s[^>]*Command="([^"]*)"`)
+
+func (f *folder) msbuildSwitches() (flags []string) {
+	text := f.buildTexts("*.{props,targets,csproj}")
+	if strings.Contains(strings.ToLower(text), "csharpier.msbuild") {
+		flags = append(flags, "-p:CSharpier_Bypass=true")
+	}
+	for _, run := range msbuildCommand.FindAllStringSubmatch(text, -1) {
+		if step := parse(f.dir, run[1]); step.has("dotnet") && step.unsafe() {
+			return append(flags, unknownFormatter)
+		}
+	}
+	return flags
+}
+
 type pom struct {
 	Parent   string        `xml:"parent>groupId"`
 	Plugins  []mavenPlugin `xml:"build>plugins>plugin"`
 	Managed  []mavenPlugin `xml:"build>pluginManagement>plugins>plugin"`
 	Profiles []struct {
+		ID         string        `xml:"id"`
 		Activation *struct{}     `xml:"activation"`
 		Plugins    []mavenPlugin `xml:"build>plugins>plugin"`
 	} `xml:"profiles>profile"`
@@ -147,16 +161,17 @@ var mavenSkips = map[string]string{
 	"ktlint:format": "ktlint.skip", "git-code-format:format-code": "gcf.skip", "editorconfig:format": "editorconfig.skip",
 }
 
-// unknownFormatter stands for a goal that no known property turns off.
+// unknownFormatter stands for one that no known flag turns off. A command that has it is unsafe, and so is not proposed.
 const unknownFormatter = "--write"
 
-func (f *folder) mavenSwitches() []string {
+func (f *folder) mavenSwitches(line string) []string {
+	asked := line + f.text(".mvn/maven.config")
 	var flags []string
 	for _, module := range f.components() {
 		file := module.pom()
 		plugins := slices.Concat(file.Plugins, file.Managed)
 		for _, profile := range file.Profiles {
-			if profile.Activation != nil { // Any other runs only when it is asked for.
+			if profile.Activation != nil || strings.Contains(asked, "-P") && strings.Contains(asked, profile.ID) {
 				plugins = append(plugins, profile.Plugins...)
 			}
 		}
@@ -164,18 +179,27 @@ func (f *folder) mavenSwitches() []string {
 			flags = append(flags, "-Dformatter.skip=true", "-Dimpsort.skip=true")
 		}
 		for _, plugin := range plugins {
-			name := strings.NewReplacer("maven-", "", "-maven-plugin", "", "-plugin", "").Replace(plugin.Name)
-			for _, goal := range plugin.Goals {
-				if property := mavenSkips[name+":"+goal]; property != "" {
-					flags = append(flags, "-D"+property+"=true")
-				} else if goal == "format" {
-					flags = append(flags, unknownFormatter)
-				}
-			}
+			flags = append(flags, plugin.switches()...)
 		}
 	}
 	slices.Sort(flags)
 	return slices.Compact(flags)
+}
+
+func (p mavenPlugin) switches() (flags []string) {
+	name := strings.NewReplacer("maven-", "", "-maven-plugin", "", "-plugin", "").Replace(p.Name)
+	for _, goal := range p.Goals {
+		for known, property := range mavenSkips {
+			// A goal that a property names may be any.
+			if known == name+":"+goal || strings.HasPrefix(goal, "${") && strings.HasPrefix(known, name+":") {
+				flags = append(flags, "-D"+property+"=true")
+			}
+		}
+		if goal == "format" && mavenSkips[name+":"+goal] == "" {
+			flags = append(flags, unknownFormatter)
+		}
+	}
+	return flags
 }
 
 // hasIntegrationTests reports whether a Maven build has tests that only `verify` reaches.
@@ -187,22 +211,27 @@ func (f *folder) hasIntegrationTests() bool {
 	})
 }
 
-// frozen keeps uv from rewriting the lock file, which it does by default whenever it finds that out of date.
+// frozen keeps uv and npm from rewriting the lock file, which they do by default whenever they find it out of date.
 func (t *tree) frozen(c command) command {
 	steps := t.expand(c)
-	locks := slices.ContainsFunc(steps, func(step command) bool {
-		line := step.line()
-		return (strings.Contains(line, " uv run ") || strings.Contains(line, " uv sync ")) &&
-			!step.has("--frozen", "--locked", "--no-sync", "--no-project") && t.hasLock(step.dir, "uv.lock")
-	})
+	updates := func(lock string, calls ...string) bool {
+		return slices.ContainsFunc(steps, func(step command) bool {
+			return slices.ContainsFunc(calls, func(call string) bool { return strings.Contains(step.line(), " "+call+" ") }) &&
+				!step.has("--frozen", "--locked", "--no-sync", "--no-project") && t.hasLock(step.dir, lock)
+		})
+	}
+	c.env = slices.Clone(c.env)
+	if updates("package-lock.json", "npm install", "npm i") {
+		c.env = append(c.env, "npm_config_save=false")
+	}
 	switch {
-	case !locks || slices.ContainsFunc(c.env, func(setting string) bool { return strings.HasPrefix(setting, "UV_") }):
+	case !updates("uv.lock", "uv run", "uv sync") || slices.ContainsFunc(c.env, func(setting string) bool { return strings.HasPrefix(setting, "UV_") }):
 	case c.words[0] == "uv" && !c.has("--frozen", "--locked", "--no-sync"):
 		c.words = slices.Insert(slices.Clone(c.words), 2, "--frozen")
 	case slices.ContainsFunc(steps, func(step command) bool { return step.has("--locked", "lock") }): // uv refuses to do both.
-		c.env = append(slices.Clone(c.env), "UV_LOCKED=1")
+		c.env = append(c.env, "UV_LOCKED=1")
 	default:
-		c.env = append(slices.Clone(c.env), "UV_FROZEN=1")
+		c.env = append(c.env, "UV_FROZEN=1")
 	}
 	return c
 }

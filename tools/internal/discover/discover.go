@@ -43,9 +43,14 @@ type finder struct {
 func Checks(s *store.Snapshot) Proposals {
 	f := &finder{tree: readTree(s), covered: map[suite]bool{}}
 	for _, dir := range f.dirs {
-		here := f.folder(dir)
-		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.defaultTests(), here.lastResorts()) {
+		here, before := f.folder(dir), len(f.Items)
+		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.defaultTests(), here.toolAlone()) {
 			f.proposeTest(c)
+		}
+		for _, c := range here.scriptsNamed(coverageSuites) {
+			if len(f.Items) == before && len(here.testScripts()) > 0 {
+				f.proposeTest(c)
+			}
 		}
 	}
 	for _, dir := range f.dirs {

@@ -29,6 +29,7 @@ const (
 var (
 	includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
 	nxTests       = regexp.MustCompile(`"test"|jest|vitest`)
+	jvmTestFolder = regexp.MustCompile(`(^|/)(src/\w*Test|test)$`)
 	denoTestFile  = regexp.MustCompile(`(^|[/._])test\.m?[jt]sx?$`)
 )
 
@@ -141,6 +142,10 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		}
 		if f.has(wrapper) {
 			c.words[0] = "./" + wrapper
+		}
+		// An app's Android shell, or a build's own plugins, tend to have no tests.
+		if f.dir != "." && !f.hasFile(jvmTestFolder.MatchString) {
+			c.words = nil
 		}
 	case dotnet:
 		c.source = f.place(file, "Microsoft Visual Studio Solution", "<Solution")

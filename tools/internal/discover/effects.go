@@ -41,7 +41,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			`(gofmt|gofumpt|goimports|golines|shfmt|prettier|buf format|codespell|typos) (.* )?-[a-z]?w`, `(rubocop|standardrb) (.* )?-[aAx]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
 			`go (generate|fix|get|mod vendor|work sync)`, `cargo (fix|insta accept)`, `(pre-commit|prek|lefthook) run`, `lint-staged`, `(hk|gts|ultracite|npm audit) fix`, `phpcbf`,
 			`\S*(spotless\w*:?[aA]pply|ktlintFormat|ktfmtFormat|formatKotlin|apiDump)`, `rake (.* )?\S*:(fix|auto_?correct)\S*`,
-			`[fF]ile\.write`, `controller-gen\S*`, `napi build`, `mockgen`, `mockery`, `(buf|sqlc|templ) generate`, `swag (init|fmt)`, `git (add|commit|checkout|stash|restore|reset|clean|apply)`),
+			`[fF]ile\.write`, `controller-gen\S*`, `-mod=mod`, `napi build`, `mockgen`, `mockery`, `(buf|sqlc|templ) generate`, `swag (init|fmt)`, `git (add|commit|checkout|stash|restore|reset|clean|apply)`),
 		formats: anyOf(`black`, `isort`, `ruff format`, `(go|cargo|cargo \+\S+|deno|dprint|golangci-lint|terraform|tofu|taplo|hatch|mise|nix|vp) fmt`, `rustfmt`, `oxfmt`, `treefmt`,
 			`go mod tidy`, `(dotnet|mix|dart|uv|taplo) format`, `swiftformat`, `pint`, `rector`, `csharpier`, `sort-package-json`, `composer normalize`, `vue-cli-service lint`,
 			`mdformat`, `stylua`, `pyupgrade`, `doctoc`),

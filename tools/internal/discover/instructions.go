@@ -18,7 +18,7 @@ var (
 	// specialCase matches the words beside a command whose options are not for every day.
 	specialCase = regexp.MustCompile(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
-	needsMore = regexp.MustCompile(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live)\b`)
+	needsMore = regexp.MustCompile(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live|docker)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
 	exceptMore = regexp.MustCompile(`(?i)\b(all|unit|no|not|without|skip\w*|exclud\w*)\b`)
 	// androidTests matches the task for the unit tests of one variant, which is as whole as an Android suite gets.
@@ -99,7 +99,7 @@ func (f *folder) instructed(files []string) []candidate {
 					continue
 				}
 				next, rank := f.judge(c, code)
-				if rank < 0 || c.hasOptions() && specialCase.MatchString(about(code)) {
+				if rank < 0 || c.hasOptions() && isSpecialCase(code) {
 					continue
 				}
 				next.named = f.path(file)
@@ -171,9 +171,6 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	usual.command = c
 	// Without the build, the tests would vouch for older code.
 	usual.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "--no-build" || word == "--no-restore" })
-	if needsMore.MatchString(about(code)) && !exceptMore.MatchString(about(code)) {
-		return usual, ownTool + len(mainSuites) + 1
-	}
 	return usual, ownTool
 }
 
@@ -207,11 +204,12 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 	return candidate{}, -1
 }
 
-// about is the words on each side of a piece of code, as far as the next piece.
-func about(code mention.Code) string {
+// isSpecialCase goes by the words on each side of a command, as far as the next piece of code.
+func isSpecialCase(code mention.Code) bool {
 	_, after, _ := strings.Cut(code.Row, code.Text)
 	after, _, _ = strings.Cut(strings.TrimPrefix(after, "`"), "`")
-	return code.Lead + " " + after
+	about := code.Lead + " " + after
+	return specialCase.MatchString(about) || needsMore.MatchString(about) && !exceptMore.MatchString(about)
 }
 
 func (c command) hasOptions() bool {

@@ -43,26 +43,23 @@ func (f *folder) testScripts() []candidate {
 	return all
 }
 
-// lastResorts are for a folder whose test script also rewrites files: another script, or the script's test tool alone.
-func (f *folder) lastResorts() []candidate {
-	if len(f.testScripts()) == 0 {
-		return nil
-	}
+// toolAlone is the tool of a package's test script, for where the script's other steps rewrite files. JavaScript has no default.
+func (f *folder) toolAlone() []candidate {
 	test, found := f.scriptsOf(packageScripts)["test"]
 	if !found {
-		return f.scriptsNamed(coverageSuites)
+		return nil
 	}
 	tools := slices.DeleteFunc(f.expand(f.scriptCandidate(packageScripts, "test").command), func(step command) bool {
 		return step.dir != f.dir || step.testEcosystem() != javascript || f.call(step) != nil
 	})
 	if len(tools) != 1 || strings.ContainsAny(tools[0].line(), "${>") {
-		return f.scriptsNamed(coverageSuites)
+		return nil
 	}
 	alone := candidate{command: tools[0], id: store.Slug(tools[0].words[0] + " test"), source: test.source}
 	if !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, alone.words[0]) {
 		alone.words = append(f.launcher(), alone.words...)
 	}
-	return append([]candidate{alone}, f.scriptsNamed(coverageSuites)...)
+	return []candidate{alone}
 }
 
 func (f *folder) scriptsNamed(names []string) []candidate {

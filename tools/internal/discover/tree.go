@@ -18,7 +18,7 @@ const maxDepth = 3
 
 // notComponents are folders whose build files are not about the project itself.
 var notComponents = regexp.MustCompile(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|templates?|e2e)([-_].*)?|` +
-	`.*[-_](bench|benchmarks?|tests?|examples?)|fuzz|fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground)$`)
+	`.*[-_](bench|benchmarks?|tests?|examples?)|fuzz|fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground|experimental|archived?)$`)
 
 // tree is the project's folders that may hold a component.
 type tree struct {
