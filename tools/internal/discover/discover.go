@@ -70,7 +70,7 @@ func (f *finder) addsEcosystem(dir string) bool {
 func (f *finder) proposeTest(c candidate) {
 	c.command = f.guarded(c.command)
 	steps := f.expand(c.command)
-	if slices.ContainsFunc(steps, f.rewrites) || f.cannotFail(steps) || f.folder(c.dir).bansTool(c.command) {
+	if slices.ContainsFunc(steps, f.rewrites) || f.cannotFail(steps) || f.folder(c.dir).bansTool(c.command) || f.asksTooMuch(c, steps) {
 		return
 	}
 	suites := f.suitesOf(c, steps)

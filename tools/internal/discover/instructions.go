@@ -32,12 +32,12 @@ var (
 	// valueFlags take the next word.
 	valueFlags = []string{
 		"-x", "-n", "-m", "-c", "-e", "-j", "-P", "-T", "-tags", "-timeout", "-count", "--features", "--configuration", "--exclude", "--profile",
-		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger",
+		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger", "--property", "--dist", "--tb",
 	}
 	// plainWords are those of a command line that name a tool or a goal, and pick no test.
 	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest py.test tox nox unittest discover manage.py go gotestsum cargo nextest
 		npx bunx pnpm yarn exec vitest jest bun deno gradle gradlew mvn mvnw clean check allTests verify dotnet bundle rspec rake rails php artisan phpunit pest
-		swift mix test tests spec work . ...`)
+		swift mix test tests spec .`)
 )
 
 // instructions lists the folder's files for agents.
@@ -242,6 +242,11 @@ func (f *folder) runsWholeSuite(c command) bool {
 		case word == "-x" && c.has("pytest"):
 		case slices.Contains(valueFlags, word):
 			i++
+		case word == "./..." || word == "work":
+			if !c.has("go", "gotestsum") {
+				return false
+			}
+		case strings.Trim(word, "0123456789") == "": // It is a flag's value.
 		case strings.HasPrefix(word, "-"), androidTests.MatchString(word), slices.Contains(f.solutions(), path.Clean(word)):
 		case !slices.Contains(plainWords, path.Base(word)) || i > 0 && strings.Contains(path.Clean(word), "/") && !strings.Contains(word, "bin/"):
 			return false

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,19 @@ var (
 // suiteRank orders the names of test scripts, and is -1 for any other.
 func suiteRank(name string) int {
 	return slices.Index(slices.Concat(wholeSuites, mainSuites), strings.NewReplacer("-", ":", "_", ":").Replace(name))
+}
+
+var servicesNeeded = regexp.MustCompile(`(?i)e2e|integration|playwright|cypress|docker|\b(api|live)[-_]tests`)
+
+// asksTooMuch reports whether a script such as test:all adds, to the script test, suites that need services or keys.
+// A check that passes on few machines proves nothing on the others.
+func (t *tree) asksTooMuch(c candidate, steps []command) bool {
+	called := t.call(c.command)
+	if called == nil || len(called.arguments) != 1 || !strings.Contains(called.arguments[0], "all") {
+		return false
+	}
+	return t.folder(called.dir).scriptsOf(called.runner)["test"].source != "" &&
+		slices.ContainsFunc(steps, func(step command) bool { return servicesNeeded.MatchString(step.line()) })
 }
 
 func (f *folder) scriptCandidate(r *runner, name string) candidate {
