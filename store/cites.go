@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"path/filepath"
+	"sync"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
@@ -13,13 +14,16 @@ import (
 // Cites pins references to project text, and finds that text again.
 type Cites struct {
 	view
-	fresh map[schemas.Cite]bool // see Expect
+	located map[schemas.Cite]schemas.CiteState
 }
 
 type citeState struct {
-	judge   cite.Judge
-	renames disk.Cache[cite.GitPosition, *cite.Renames]
-	moves   disk.Cache[cite.GitPosition, moves]
+	mu        sync.Mutex
+	renames   *cite.Renames
+	renamesAt cite.GitPosition
+
+	judge cite.Judge
+	moves disk.Cache[cite.GitPosition, moves]
 	// committed keeps the notes' files by HEAD.
 	committed disk.Cache[string, map[string]bool]
 	originals disk.Cache[string, *schemas.Original]
@@ -49,10 +53,12 @@ func (v *Cites) PinSource(ref string) (schemas.Cite, error) {
 
 // Locate judges a cite against the present files.
 func (v *Cites) Locate(c schemas.Cite) schemas.CiteState {
-	if v.fresh[c] {
-		return inPlace(c)
+	state, known := v.located[c]
+	if !known {
+		state = v.p.cites.judge.Locate(citedFiles{v.s.Files}, c)
+		v.located[c] = state
 	}
-	return v.p.cites.judge.Locate(citedFiles{v.s.Files}, c)
+	return state
 }
 
 // Excerpt gives the start of the cited text as it is now, numbered and with secrets redacted, or "" if it is gone.

@@ -80,12 +80,42 @@ func (v *Cites) citersByFile() map[string][]schemas.Card {
 	return citers
 }
 
-// missingFiles lists the paths that notes name and that are gone, so that one walk through history serves them all.
-func (v *Cites) missingFiles() []string {
-	return slices.DeleteFunc(slices.Collect(maps.Keys(v.citersByFile())), func(path string) bool {
-		_, err := disk.Lstat(v.p.Path(path))
-		return err == nil || strings.Contains(path, "*")
-	})
+// citation is a pinned cite with its note.
+type citation struct {
+	note schemas.Ref
+	schemas.Cite
+}
+
+// citationsOf reads some notes for their pinned cites of a file.
+func (v *Cites) citationsOf(path string, cards []schemas.Card) (found []citation) {
+	for _, card := range cards {
+		note, _ := v.s.Note(card.Kind, card.ID)
+		if note == nil {
+			continue
+		}
+		for _, c := range note.Cites {
+			if c.Digest != "" && citeref.Path(c.Ref) == path {
+				found = append(found, citation{card.Ref, c})
+			}
+		}
+	}
+	return found
+}
+
+func pinned(c schemas.Cite) cite.Pinned {
+	return cite.Pinned{Path: citeref.Path(c.Ref), Commit: c.Commit}
+}
+
+// missingFiles lists the cited files that are gone, so that one walk through history serves them all.
+func (v *Cites) missingFiles() (missing []cite.Pinned) {
+	for path, cards := range v.citersByFile() {
+		if _, err := disk.Lstat(v.p.Path(path)); err != nil {
+			for _, c := range v.citationsOf(path, cards) {
+				missing = append(missing, pinned(c.Cite))
+			}
+		}
+	}
+	return missing
 }
 
 // findMoves opens only the notes whose file has changed since they were saved, and since the last search.
@@ -93,64 +123,67 @@ func (v *Cites) findMoves(citers map[string][]schemas.Card) []schemas.MovedCite 
 	var before map[string]string
 	v.p.loadDerived(unmovedFile, &before)
 	unmoved := map[string]string{}
-	files := citedFiles{v.s.Files}
-	type lostCite struct {
-		note schemas.Ref
-		schemas.Cite
-	}
-	lost := map[string][]lostCite{}
+	notesOf := map[schemas.Cite][]schemas.Ref{}
+	var gone []string
 	for path, cards := range citers {
 		stamp, err := disk.Lstat(v.p.Path(path))
 		if stamp.Mode.IsDir() || strings.Contains(path, "*") {
 			continue
 		}
 		version := fmt.Sprint(stamp.Size, stamp.Modified, stamp.Changed, len(cards))
-		certain := stamp.SettledAt(v.s.now)
 		if err != nil {
-			fate := v.renames().Fate(path, v.missingFiles)
-			version = fmt.Sprint(fate.Commits[:min(len(fate.Commits), 1)], len(cards))
-			certain = fate.Removed && fate.Next == ""
+			version = goneVersion(v.renames().Known(path), cards)
 		}
-		if certain {
+		if before[path] == version || err == nil && stamp.SettledAt(v.s.now) {
 			unmoved[path] = version
 		}
-		if certain && before[path] == version {
+		if before[path] == version {
 			continue
 		}
-		for _, card := range cards {
-			if err == nil && max(stamp.Modified, stamp.Changed) < card.Time.Add(-clockTick).UnixNano() {
-				continue
-			}
-			note, _ := v.s.Note(card.Kind, card.ID)
-			if note == nil {
-				continue
-			}
-			for _, c := range note.Cites {
-				if citeref.Path(c.Ref) == path && v.p.cites.judge.Lost(files, c) {
-					lost[path] = append(lost[path], lostCite{card.Ref, c})
-				}
-			}
+		older := slices.DeleteFunc(slices.Clone(cards), func(card schemas.Card) bool {
+			return err == nil && max(stamp.Modified, stamp.Changed) < card.Time.Add(-clockTick).UnixNano()
+		})
+		citations := v.citationsOf(path, older)
+		for _, c := range citations {
+			notesOf[c.Cite] = append(notesOf[c.Cite], c.note)
+		}
+		if err != nil && len(citations) == 0 {
+			unmoved[path] = version
+		} else if err != nil {
+			gone = append(gone, path)
 		}
 	}
 
-	var moved []schemas.MovedCite
-	paths := slices.Sorted(maps.Keys(lost))
-	for _, path := range paths {
-		v.renames().Fate(path, func() []string { return paths })
-		if v.s.Files.File(path).Exists {
-			delete(unmoved, path) // Its text may yet turn up in a file that is not committed.
+	_, lost := v.judgeAll(slices.Collect(maps.Keys(notesOf)))
+	v.locateLost(lost)
+	for _, path := range gone {
+		if fate := v.renames().Known(path); fate.Removed && fate.Next == "" {
+			unmoved[path] = goneVersion(fate, citers[path])
 		}
-		for _, c := range lost[path] {
-			if now := citeref.Path(v.Locate(c.Cite).Now); now != "" && now != path {
-				moved = append(moved, schemas.MovedCite{Ref: c.note, To: now})
-				delete(unmoved, path)
+	}
+	var moved []schemas.MovedCite
+	for _, c := range lost {
+		path := citeref.Path(c.Ref)
+		now := citeref.Path(v.Locate(c).Now)
+		if now != "" && now != path {
+			for _, note := range notesOf[c] {
+				moved = append(moved, schemas.MovedCite{Ref: note, To: now})
 			}
+		}
+		// Text that left a file which is still there may yet turn up in one that is not committed.
+		if now != "" && now != path || v.s.Files.File(path).Exists {
+			delete(unmoved, path)
 		}
 	}
 	if !maps.Equal(unmoved, before) {
 		v.p.saveDerived(unmovedFile, unmoved)
 	}
 	return moved
+}
+
+// goneVersion changes when a missing file's history does, or the number of its notes.
+func goneVersion(fate cite.Fate, cards []schemas.Card) string {
+	return fmt.Sprint(fate.Commits[:min(len(fate.Commits), 1)], len(cards))
 }
 
 // loadDerived reads what an earlier call worked out. Without it, the work is only done again.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cairn/cairn/store"
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/storetest"
 )
 
@@ -24,23 +24,83 @@ func TestOneWalkOfHistoryServesAllDeletedFiles(t *testing.T) {
 	repo.Git("rm", "--quiet", "-r", "old")
 	repo.Commit("Delete")
 
+	calls := gitCalls(t)
+	moved := newProcess(t, repo).Cites.MovedCites(nil)
+	if count := strings.Count(calls(), "\n"); count != 1 || len(moved) > 0 {
+		t.Errorf("%d git processes found %v", count, moved)
+	}
+}
+
+// gitCalls records each git process from now on, as a line of its arguments.
+func gitCalls(t *testing.T) func() string {
+	t.Helper()
 	git, err := exec.LookPath("git")
 	if err != nil {
 		t.Fatal(err)
 	}
 	bin := t.TempDir()
-	counting := fmt.Sprintf("#!/bin/sh\necho >> '%s/calls'\nexec '%s' \"$@\"\n", bin, git)
+	counting := fmt.Sprintf("#!/bin/sh\necho \"$*\" >> '%s/calls'\nexec '%s' \"$@\"\n", bin, git)
 	if err := os.WriteFile(filepath.Join(bin, "git"), []byte(counting), 0o777); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	project, err := store.Open(repo.Dir, neutral{})
-	if err != nil {
-		t.Fatal(err)
+	return func() string {
+		calls, _ := os.ReadFile(filepath.Join(bin, "calls"))
+		return string(calls)
 	}
-	moved := project.Snapshot().Cites.MovedCites(nil)
-	calls, _ := os.ReadFile(filepath.Join(bin, "calls"))
-	if count := strings.Count(string(calls), "\n"); count != 1 || len(moved) > 0 {
-		t.Errorf("%d git processes found %v", count, moved)
+}
+
+func TestAWalkThroughHistoryGoesBackAsFarAsThePinsAndNoFurther(t *testing.T) {
+	const text = "the one line that a note is about\n"
+	repo := storetest.NewRepo(t, "early.txt", "early "+text, "late.txt", "late "+text, "squashed.txt", "squashed "+text)
+	repo.Write("late.txt", "first\nlate "+text)
+	repo.Commit("Before Cairn")
+	ancient := newProcess(t, repo).Git().Commit
+	repo.Write(".cairn/project.json", `{"schemaVersion": 1, "projectId": "p"}`)
+	repo.Commit("Set up")
+	pin := func(ref string) schemas.Cite {
+		pinned, err := newProcess(t, repo).Cites.Pin(ref)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return pinned
+	}
+	move := func(name, kept string) {
+		repo.Write(name+".txt", kept)
+		repo.Write("new-"+name+".txt", "Another file.\nIt has\nmuch\nmore.\n"+name+" "+text)
+		repo.Commit("Move " + name)
+	}
+	early := pin("early.txt:1")
+	squashed := pin("squashed.txt:1")
+	squashed.Commit = strings.Repeat("a", 40)
+	move("early", "")
+	move("squashed", "")
+	late := pin("late.txt:2")
+	move("late", "first\n")
+
+	// Each cite needs an earlier commit than the one before it.
+	for i, c := range []schemas.Cite{late, early, squashed} {
+		want := []string{"new-late.txt:5", "new-early.txt:5", "new-squashed.txt:5"}[i]
+		if got := newProcess(t, repo).Cites.Locate(c); !got.Fresh || got.Now != want {
+			t.Errorf("got %+v, want it fresh at %s", got, want)
+		}
+		if strings.Contains(repo.Read(".cairn/local/renames.json"), `"`+ancient+`":[`) {
+			t.Errorf("for %s, the walk read a commit from before the set-up", c.Ref)
+		}
+	}
+}
+
+func TestOneCallScansTheSameFilesOnce(t *testing.T) {
+	repo := storetest.NewRepo(t, "a.go", "a")
+	s := newProcess(t, repo)
+	calls := gitCalls(t)
+	for range 3 {
+		selected, err := s.Checks.Select(schemas.Selection{})
+		if err != nil || !selected.Has("a.go") {
+			t.Fatalf("got %+v, %v", selected, err)
+		}
+	}
+	if got := calls(); strings.Count(got, "\n") != 1 {
+		t.Errorf("git ran as:\n%s", got)
 	}
 }

@@ -89,4 +89,7 @@ func (p *Project) Warm() {
 }
 
 // Close saves what is worth keeping of the caches.
-func (p *Project) Close() { p.index().Close() }
+func (p *Project) Close() {
+	p.index().Close()
+	p.cites.close()
+}

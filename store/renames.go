@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,9 +24,21 @@ func (v view) renames() *cite.Renames {
 		return nil
 	}
 	at := v.gitPosition()
-	return v.p.cites.renames.Latest(at, func() *cite.Renames {
-		return cite.LoadRenames(v.p.repo, at, v.p.derivedFile("renames.json"))
-	})
+	state := &v.p.cites
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	if state.renames == nil || state.renamesAt != at {
+		state.renames.Close()
+		state.renames = cite.LoadRenames(v.p.repo, at, v.p.derivedFile("renames.json"))
+		state.renamesAt = at
+	}
+	return state.renames
+}
+
+func (c *citeState) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.renames.Close()
 }
 
 func (f citedFiles) Renamed(path, commit string) string {
@@ -33,35 +46,41 @@ func (f citedFiles) Renamed(path, commit string) string {
 	if renames == nil {
 		return ""
 	}
-	renames.Fate(path, f.s.Cites.missingFiles)
+	renames.Fate(cite.Pinned{Path: path, Commit: commit}, f.s.Cites.missingFiles)
 	return renames.Find(path, commit)
 }
 
-func (f citedFiles) ChangedWith(path string) []string {
-	renames := f.renames()
-	if renames == nil {
-		return nil
+func (f citedFiles) ChangedWith(file cite.Pinned) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		renames := f.renames()
+		if renames == nil {
+			return
+		}
+		fate := renames.Fate(file, nil)
+		var lists [][]string
+		if f.uncommitted(renames, file.Path, fate) {
+			lists = append(lists, f.s.Cites.changedSinceHead())
+		}
+		for _, commit := range fate.Commits {
+			lists = append(lists, renames.Written(commit))
+		}
+		for _, list := range lists {
+			for _, other := range list {
+				if !yield(other) {
+					return
+				}
+			}
+		}
 	}
-	fate := renames.Fate(path, nil)
-	files := renames.WrittenWith(fate)
-	if f.uncommitted(renames, path, fate) {
-		files = slices.Concat(f.s.Cites.changedSinceHead(), files)
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(files, func(file string) bool {
-		repeated := seen[file]
-		seen[file] = true
-		return repeated
-	})
 }
 
 var _ cite.Past = citedFiles{}
 
-func (f citedFiles) CommitsChanging(path, other string) []string {
+func (f citedFiles) CommitsChanging(file cite.Pinned, other string) []string {
 	renames := f.renames()
-	fate := renames.Fate(path, nil)
+	fate := renames.Fate(file, nil)
 	commits := renames.Writing(fate, other)
-	if f.uncommitted(renames, path, fate) && slices.Contains(f.s.Cites.changedSinceHead(), other) {
+	if f.uncommitted(renames, file.Path, fate) && slices.Contains(f.s.Cites.changedSinceHead(), other) {
 		commits = append(commits, "")
 	}
 	return commits
@@ -85,7 +104,7 @@ func (f citedFiles) uncommitted(renames *cite.Renames, path string, fate cite.Fa
 }
 
 func (v *Cites) changedSinceHead() []string {
-	changed, _ := v.s.Repo.ChangedSince(v.s.Git().Commit) // Without git, text is found only in its own file.
+	changed, _ := v.s.Repo.changedSince(v.s.Git().Commit) // Without git, text is found only in its own file.
 	return changed
 }
 

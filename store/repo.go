@@ -12,7 +12,8 @@ import (
 // Repo is what git says of the project. Nothing outside the store runs git.
 type Repo struct {
 	view
-	changed map[string][]string // by the commit that they differ from
+	changed  map[string][]string // by the commit that they differ from
+	undiffed func() ([]string, error)
 }
 
 // commitsListed is enough to see what happened, and `git log` has the rest.
@@ -45,19 +46,25 @@ func (v *Repo) CommitsSince(from string) []string {
 
 // ChangedSince lists the files that differ from a commit, committed or not, .cairn aside. With no git it lists none.
 func (v *Repo) ChangedSince(base string) ([]string, error) {
+	changed, err := v.changedSince(base)
+	return slices.Clone(changed), err
+}
+
+// changedSince gives the snapshot's own list.
+func (v *Repo) changedSince(base string) ([]string, error) {
 	if !v.Exists() {
 		return nil, nil
 	}
 	changed, known := v.changed[base]
 	if !known {
 		var err error
-		if changed, err = v.p.repo.Changed(base); err != nil {
+		if changed, err = v.p.repo.Changed(base, v.undiffed); err != nil {
 			return nil, err
 		}
 		v.changed[base] = changed
 		v.s.Files.peeked.expected = slices.Clip(changed)
 	}
-	return slices.Clone(changed), nil
+	return changed, nil
 }
 
 // CommitsFrom says how HEAD came from a commit. It is empty if git cannot tell.

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,7 +15,17 @@ import (
 )
 
 // Checks is what checks ran on and what they showed.
-type Checks struct{ view }
+type Checks struct {
+	view
+	results  *Results
+	selected map[string]scanned
+}
+
+// scanned is the outcome of a scan. Many checks, and many tasks, ask for the same files.
+type scanned struct {
+	files schemas.Selected
+	err   error
+}
 
 const (
 	defaultCacheMegabytes = 256
@@ -38,6 +49,13 @@ type siblingCache struct {
 
 // Results opens the result cache. It reads nothing yet.
 func (v *Checks) Results() *Results {
+	if v.results == nil {
+		v.results = v.openResults()
+	}
+	return v.results
+}
+
+func (v *Checks) openResults() *Results {
 	p := v.p
 	own := results.At(v.p.Root)
 	limit := int64(cmp.Or(max(v.s.Settings().CacheMegabytes, 0), defaultCacheMegabytes)) << 20
@@ -243,32 +261,32 @@ func (v *Checks) Platform() string { return runtime.GOOS + "/" + runtime.GOARCH 
 
 // Select checks the selected files against the disk.
 func (v *Checks) Select(selection schemas.Selection) (schemas.Selected, error) {
-	cache := v.Results()
-	manifest, err := cache.Scan(selection)
-	if err != nil {
-		return schemas.Selected{}, err
-	}
-	return cache.Selected(manifest, selection), nil
+	return v.scanOnce(schemas.Digest(selection), selection, func(cache *Results) (*files.Manifest, error) { return cache.Scan(selection) })
 }
 
 // SelectImplied is Select for the implied files that git does not ignore, and that are no inputs.
 func (v *Checks) SelectImplied(implied schemas.Implied, inputs schemas.Selected) (schemas.Selected, error) {
-	cache := v.Results()
-	manifest, err := cache.ScanImplied(implied, inputs.Has)
-	if err != nil {
-		return schemas.Selected{}, err
-	}
-	return cache.Selected(manifest, schemas.Selection{}), nil
+	key := fmt.Sprintf("%#v beside %s", implied, inputs.Digest)
+	return v.scanOnce(key, schemas.Selection{}, func(cache *Results) (*files.Manifest, error) { return cache.ScanImplied(implied, inputs.Has) })
 }
 
 // SelectBeside is Select for the files that a selection includes, and that are no inputs. A glob may find none.
 func (v *Checks) SelectBeside(selection schemas.Selection, inputs schemas.Selected) (schemas.Selected, error) {
-	cache := v.Results()
-	manifest, err := cache.ScanBeside(selection, inputs.Has)
-	if err != nil {
-		return schemas.Selected{}, err
+	key := schemas.Digest(selection) + " beside " + inputs.Digest
+	return v.scanOnce(key, schemas.Selection{}, func(cache *Results) (*files.Manifest, error) { return cache.ScanBeside(selection, inputs.Has) })
+}
+
+func (v *Checks) scanOnce(key string, declared schemas.Selection, scan func(*Results) (*files.Manifest, error)) (schemas.Selected, error) {
+	found, known := v.selected[key]
+	if !known {
+		var manifest *files.Manifest
+		manifest, found.err = scan(v.Results())
+		if found.err == nil {
+			found.files = v.Results().Selected(manifest, declared)
+		}
+		v.selected[key] = found
 	}
-	return cache.Selected(manifest, schemas.Selection{}), nil
+	return found.files, found.err
 }
 
 // Observations gives the runs on exactly this basis that hold, oldest first. The team is asked only if this machine has none.

@@ -95,7 +95,7 @@ func TestWhatOneProcessKeepsForTheNextEndsWithTheFile(t *testing.T) {
 			t.Errorf("the digest moved from %s to %s", young, got)
 		}
 	}
-	for _, kept := range []string{"large-files.json", "fresh-cites.json"} {
+	for _, kept := range []string{"large-files.json", "cite-states.json"} {
 		if len(repo.Read(".cairn/local/"+kept)) < 40 {
 			t.Errorf("%s keeps nothing", kept)
 		}

@@ -31,7 +31,11 @@ func (v *Catalog) withSiblingNotes(use func([]index.Guest)) {
 }
 
 func (v *Catalog) refreshSiblingNotes(set *siblingSet) {
-	changed, complete, generation := v.sweptIndex(noteKinds...).ChangedSince(set.generation)
+	own := v.sweptIndex(noteKinds...)
+	changed, complete, generation := own.ChangedSince(set.generation)
+	set.isOwn = own.Has
+	defer func() { set.isOwn = own.Has }()
+	amongAll := allOf(own)
 	set.generation = generation
 	// Once one worktree is swept, so are those after it, which leave out what it has.
 	sweep := !complete
@@ -41,6 +45,7 @@ func (v *Catalog) refreshSiblingNotes(set *siblingSet) {
 		forgot := w.notes.Assume(v.s.projectID())
 		sweep = sweep || forgot || !slices.Equal(folders, w.noteFolders)
 		if sweep {
+			set.isOwn = amongAll
 			w.notes.Sweep(noteKinds...) // That worktree reports its own problems.
 		} else {
 			w.notes.Touch(changed...)
@@ -49,6 +54,17 @@ func (v *Catalog) refreshSiblingNotes(set *siblingSet) {
 		if settled {
 			w.noteFolders = folders
 		}
+	}
+}
+
+// allOf is Has for a caller that asks for nearly every record.
+func allOf(x *index.Index) func(schemas.Ref) bool {
+	ids := map[schemas.Kind]map[string]bool{}
+	return func(ref schemas.Ref) bool {
+		if ids[ref.Kind] == nil {
+			ids[ref.Kind] = x.IDs(ref.Kind)
+		}
+		return ids[ref.Kind][ref.ID]
 	}
 }
 

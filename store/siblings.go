@@ -18,6 +18,8 @@ type siblingSet struct {
 	checkedBy, notesCheckedBy *Snapshot
 	// generation is that of this worktree's index when the siblings' notes were last compared with it.
 	generation int
+	// isOwn reports whether this worktree has a note. refreshSiblingNotes sets it.
+	isOwn func(schemas.Ref) bool
 }
 
 // sibling is another worktree, which is only ever read.
@@ -78,7 +80,7 @@ func (p *Project) newSibling(repo git.Repo) *sibling {
 	w.notes.Skip = func(ref schemas.Ref) bool {
 		all := p.siblings.worktrees
 		earlier := all[:slices.Index(all, w)]
-		return p.index().Has(ref) || slices.ContainsFunc(earlier, func(other *sibling) bool { return other.notes.Has(ref) })
+		return p.siblings.isOwn(ref) || slices.ContainsFunc(earlier, func(other *sibling) bool { return other.notes.Has(ref) })
 	}
 	return w
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"sync"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
@@ -50,13 +51,13 @@ func (p *Project) Snapshot() *Snapshot {
 	v := view{s, p}
 	s.Files = &Files{view: v, files: map[string]schemas.FileState{}, dotted: map[string][]string{}}
 	s.Files.peeked = peeked{single: map[string]schemas.FileState{}, folders: map[string]listedFiles{}}
-	s.Cites = &Cites{view: v, fresh: map[schemas.Cite]bool{}}
+	s.Cites = &Cites{view: v, located: map[schemas.Cite]schemas.CiteState{}}
 	s.Catalog = &Catalog{v}
 	s.History = &History{v}
-	s.Repo = &Repo{view: v, changed: map[string][]string{}}
+	s.Repo = &Repo{view: v, changed: map[string][]string{}, undiffed: sync.OnceValues(p.repo.Undiffed)}
 	s.Past = &Past{view: v}
 	s.Team = &Team{view: v, claims: map[string][]schemas.Claim{}}
-	s.Checks = &Checks{v}
+	s.Checks = &Checks{view: v, selected: map[string]scanned{}}
 	return s
 }
 

@@ -36,6 +36,16 @@ func (c *Cache[K, V]) Put(key K, value V, cost, budget int) {
 	c.spent += cost
 }
 
+// Trim starts the cache again if its costs are past a budget.
+func (c *Cache[K, V]) Trim(budget int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.spent > budget {
+		c.entries = nil
+		c.spent = 0
+	}
+}
+
 // Latest gives the value under a key, which it works out if need be. It keeps no other key.
 func (c *Cache[K, V]) Latest(key K, derive func() V) V {
 	value, known := c.Get(key)

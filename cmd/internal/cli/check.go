@@ -74,7 +74,7 @@ func (a *app) check(c call, f checkFlags) (output, error) {
 		out = f.run(c.ctx, s, choice, progress)
 	}
 	if f.export != "" {
-		err = exportObservations(checks.Export(s, choice), f.export)
+		err = exportObservations(checks.Export(c.Project.Snapshot(), choice), f.export)
 	}
 	return out, err
 }

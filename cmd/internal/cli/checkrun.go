@@ -26,7 +26,7 @@ func (f checkFlags) run(ctx context.Context, s *store.Snapshot, choice matrix.Ch
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	summary := runner.Run(ctx, s, choice, f.Options, progress)
-	summary.Unproven = checks.Untaken(s, choice, summary.Results)
+	summary.Unproven = checks.Untaken(s.Project().Snapshot(), choice, summary.Results) // The commands may have changed files.
 	if choice.Task != nil && len(summary.Unproven) > 0 {
 		summary.Passed = false
 	}

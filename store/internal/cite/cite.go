@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/citeref"
@@ -27,6 +28,17 @@ type Files interface {
 type Judge struct {
 	documents disk.Cache[version, *document]
 	findings  disk.Cache[question, finding]
+	holders   atomic.Int32
+}
+
+// Hold keeps far more files in memory until it is released, for a call that looks for many cites in the same ones.
+func (j *Judge) Hold() (release func()) {
+	j.holders.Add(1)
+	return func() {
+		if j.holders.Add(-1) == 0 {
+			j.documents.Trim(documentBudget)
+		}
+	}
 }
 
 type version struct{ path, digest string }
@@ -47,6 +59,7 @@ type finding struct {
 const (
 	maxRenames     = 16
 	documentBudget = 2 << 20 // bytes of text; with its outline, a document takes several times that
+	heldBudget     = 32 << 20
 	findingBudget  = 1 << 15 // entries
 	excerptLines   = 60
 	excerptColumns = 240
@@ -247,6 +260,10 @@ func (j *Judge) document(files Files, v version) (*document, error) {
 		return nil, fmt.Errorf("%q cannot be read: %w", v.path, err)
 	}
 	d := newDocument(v.path, text)
-	j.documents.Put(v, d, len(text), documentBudget)
+	budget := documentBudget
+	if j.holders.Load() > 0 {
+		budget = heldBudget
+	}
+	j.documents.Put(v, d, len(text), budget)
 	return d, nil
 }

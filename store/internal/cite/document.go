@@ -24,6 +24,7 @@ type document struct {
 	lines     []string
 	leveled   bool // indentation carries meaning
 	sums      func() []uint64
+	lowered   func() []byte
 	outline   func() *outline.Outline
 	careful   func() *outline.Outline
 	positions func() map[string]bool
@@ -40,6 +41,7 @@ func newDocument(path string, text []byte) *document {
 		d.lines = strings.Split(strings.TrimSuffix(lines, "\n"), "\n")
 	}
 	d.sums = sync.OnceValue(d.prefixSums)
+	d.lowered = sync.OnceValue(func() []byte { return bytes.ToLower(text) })
 	d.outline = sync.OnceValue(func() *outline.Outline { return outline.Of(path, d.lines) })
 	d.careful = sync.OnceValue(func() *outline.Outline { return outline.Careful(path, d.lines) })
 	d.positions = sync.OnceValue(d.allPositions)

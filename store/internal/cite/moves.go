@@ -2,6 +2,7 @@ package cite
 
 import (
 	"bytes"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -12,10 +13,10 @@ import (
 
 // Past is what git knows of the project's files. With Files that are also a Past, a cite follows its text to another file.
 type Past interface {
-	// ChangedWith lists the files that changed together with this one, the latest first.
-	ChangedWith(rel string) []string
+	// ChangedWith gives the files that changed together with this one, the latest first. One may come several times.
+	ChangedWith(file Pinned) iter.Seq[string]
 	// CommitsChanging lists the commits that changed both files. An empty one stands for the uncommitted changes.
-	CommitsChanging(rel, other string) []string
+	CommitsChanging(file Pinned, other string) []string
 	// Parent gives the commit before one. Before the uncommitted changes comes HEAD.
 	Parent(commit string) string
 	// At gives a file as a commit had it, or nil.
@@ -37,12 +38,15 @@ func (j *Judge) moved(files Files, r citeref.Ref, c schemas.Cite) (to citeref.Re
 	if !hasPast || r.IsPointer() || c.Digest == "" {
 		return to, there, false
 	}
-	searched := 0
-	for _, other := range past.ChangedWith(r.Path) {
-		if other == r.Path || path.Ext(other) != path.Ext(r.Path) || searched == maxSearched {
+	searched := map[string]bool{}
+	for other := range past.ChangedWith(Pinned{r.Path, c.Commit}) {
+		if len(searched) == maxSearched {
+			break
+		}
+		if other == r.Path || path.Ext(other) != path.Ext(r.Path) || searched[other] {
 			continue
 		}
-		searched++
+		searched[other] = true
 		candidate := r
 		candidate.Path = other
 		found, holds := j.holds(files, candidate, c)
@@ -64,7 +68,7 @@ func (j *Judge) holds(files Files, r citeref.Ref, c schemas.Cite) (finding, bool
 		return finding{}, false
 	}
 	d, err := j.document(files, version{r.Path, state.Digest})
-	if err != nil || r.Name != "" && !d.mayDeclare(r.Name) {
+	if err != nil || r.Name != "" && !d.mayDeclare(r.Name) || r.Ranged && !d.mayHold(c) {
 		return finding{}, false
 	}
 	found := j.findIn(files, r, c)
@@ -75,10 +79,16 @@ func (j *Judge) holds(files Files, r citeref.Ref, c schemas.Cite) (finding, bool
 	return found, len(strings.Join(strings.Fields(text), "")) >= minMovedChars
 }
 
+// mayHold reports whether any lines have the hash of a range's text.
+func (d *document) mayHold(c schemas.Cite) bool {
+	a, anchored := parseAnchor(c.Anchor)
+	return !anchored || c.Lines == 0 || len(d.find(a.text, c.Lines)) > 0
+}
+
 // mayDeclare spares most files an outline. A heading can be spelt in other ways than it is written.
 func (d *document) mayDeclare(name string) bool {
 	last := name[strings.LastIndexAny(name, ".:#")+1:]
-	return strings.ContainsAny(last, " -()*") || bytes.Contains(bytes.ToLower(d.text), []byte(strings.ToLower(last)))
+	return strings.ContainsAny(last, " -()*") || bytes.Contains(d.lowered(), []byte(strings.ToLower(last)))
 }
 
 // movedTo reports whether another file had the text in the very change that took it from its own.
@@ -93,7 +103,7 @@ func movedTo(past Past, from, to citeref.Ref, c schemas.Cite) bool {
 		return (parent == c.Commit || had(parent, from)) && !had(c.Commit, to)
 	}
 	question := schemas.ShortDigest(layoutChars, from.String(), to.Path, c.Commit, c.Digest, c.Context)
-	return slices.ContainsFunc(past.CommitsChanging(from.Path, to.Path), func(commit string) bool {
+	return slices.ContainsFunc(past.CommitsChanging(Pinned{from.Path, c.Commit}, to.Path), func(commit string) bool {
 		if commit == "" {
 			head := past.Parent(commit)
 			return past.Remember(question+" after "+head, func() bool { return leftAfter(head) })

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
@@ -31,16 +32,24 @@ type surroundings struct {
 	hash  uint32
 }
 
-const anchorFormat = "%x-%d-%d-%x-%d-%x"
-
 func (a anchor) String() string {
-	return fmt.Sprintf(anchorFormat, a.text, a.copies, a.before.lines, a.before.hash, a.after.lines, a.after.hash)
+	return fmt.Sprintf("%x-%d-%d-%x-%d-%x", a.text, a.copies, a.before.lines, a.before.hash, a.after.lines, a.after.hash)
 }
 
 func parseAnchor(text string) (a anchor, ok bool) {
-	_, err := fmt.Sscanf(text, anchorFormat, &a.text, &a.copies, &a.before.lines, &a.before.hash, &a.after.lines, &a.after.hash)
-	inRange := func(s surroundings) bool { return s.lines >= 0 && s.lines <= maxContext }
-	return a, err == nil && inRange(a.before) && inRange(a.after)
+	ok = true
+	next := func(base int) uint32 {
+		var field string
+		field, text, _ = strings.Cut(text, "-")
+		number, err := strconv.ParseUint(field, base, 32)
+		ok = ok && err == nil
+		return uint32(number)
+	}
+	a.text = next(16)
+	a.copies = int(next(10))
+	a.before = surroundings{int(next(10)), next(16)}
+	a.after = surroundings{int(next(10)), next(16)}
+	return a, ok && a.before.lines <= maxContext && a.after.lines <= maxContext
 }
 
 func pinRange(d *document, r citeref.Ref) (schemas.Cite, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cairn/cairn/store/disk"
 	"github.com/cairn/cairn/store/internal/git"
@@ -17,6 +18,8 @@ const (
 	maxAnswers     = 4096
 	// maxCommitsKept is how many of the commits that changed a file are searched for text that left it.
 	maxCommitsKept = 20
+	// saveEvery spaces the saves of answers, of which one call can work out thousands.
+	saveEvery = 200 * time.Millisecond
 )
 
 // Renames is what git has said of where missing files and their text went, for one HEAD and one state
@@ -26,8 +29,10 @@ type Renames struct {
 	file string // where the next process finds the answers, or ""
 	head string
 
-	mu    sync.Mutex
-	known knownRenames
+	mu      sync.Mutex
+	known   knownRenames
+	savedAt time.Time
+	unsaved bool
 }
 
 // GitPosition is all that the renames depend on.
@@ -38,7 +43,8 @@ type GitPosition struct {
 
 type knownRenames struct {
 	GitPosition
-	// Fates hold as of the commit Walked. When HEAD moves, only the commits in between are read.
+	// Fates hold from Floor to the commit Walked. When HEAD moves, only the commits in between are read.
+	Floor  floor           `json:"floor"`
 	Walked string          `json:"walked"`
 	Fates  map[string]Fate `json:"fates"`
 	// Written maps each commit of a fate to the files that it added or changed.
@@ -61,8 +67,8 @@ type Fate struct {
 func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 	var known knownRenames
 	data, err := disk.Load(file, maxRenamesFile)
-	if err != nil || json.Unmarshal(data, &known) != nil || known.Fates == nil || known.Written == nil || !git.IsCommitID(known.Walked) {
-		known = knownRenames{Walked: at.Head, Fates: map[string]Fate{}, Written: map[string][]string{}}
+	if err != nil || json.Unmarshal(data, &known) != nil || known.Fates == nil || known.Written == nil || !known.Floor.sound() || !git.IsCommitID(known.Walked) {
+		known = knownRenames{Floor: floor{Pins: map[string]bool{}}, Walked: at.Head, Fates: map[string]Fate{}, Written: map[string][]string{}}
 	}
 	if len(known.Answers) > maxAnswers || known.Answers == nil {
 		known.Answers = map[string]bool{}
@@ -77,7 +83,7 @@ func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 // Find gives the next name of a file that is missing, or "". PinnedAt is a commit that had the file, if known.
 // It goes commit by commit where it can: a file that was renamed and then rewritten no longer resembles its first self.
 func (r *Renames) Find(path, pinnedAt string) string {
-	fate := r.Fate(path, nil)
+	fate := r.Fate(Pinned{path, pinnedAt}, nil)
 	if fate.Removed {
 		return fate.Next
 	}
@@ -90,25 +96,63 @@ func (r *Renames) Find(path, pinnedAt string) string {
 	return r.since(pinnedAt)[path]
 }
 
-// Fate says what became of a path. If that takes a walk through history, the same walk serves the paths that others gives.
-func (r *Renames) Fate(path string, others func() []string) Fate {
+// Pinned is a cited file, with the commit at which it was pinned, if that is known.
+type Pinned struct{ Path, Commit string }
+
+// Fate says what became of a file since it was pinned. If that takes git's help, the same help serves the files that others gives.
+func (r *Renames) Fate(file Pinned, others func() []Pinned) Fate {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.catchUp()
-	fate, asked := r.known.Fates[path]
-	if asked {
+	fate, asked := r.known.Fates[file.Path]
+	if asked && r.known.Floor.serves(file.Commit) {
 		return fate
 	}
-	paths := []string{path}
+	files := []Pinned{file}
 	if others != nil {
-		paths = append(paths, others()...)
+		files = append(files, others()...)
+	}
+	r.learn(files)
+	return r.known.Fates[file.Path]
+}
+
+// Known gives the fate of a path as far as an earlier walk found it.
+func (r *Renames) Known(path string) Fate {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.catchUp()
+	return r.known.Fates[path]
+}
+
+// Expect finds the fates of many files in one walk.
+func (r *Renames) Expect(files []Pinned) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.catchUp()
+	if slices.ContainsFunc(files, func(file Pinned) bool {
+		_, asked := r.known.Fates[file.Path]
+		return !asked || !r.known.Floor.serves(file.Commit)
+	}) {
+		r.learn(files)
+	}
+}
+
+func (r *Renames) learn(files []Pinned) {
+	var paths, pins []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+		pins = append(pins, file.Commit)
+	}
+	if r.known.Floor.lower(r.repo, pins) {
+		clear(r.known.Fates)
+		clear(r.known.Written)
 	}
 	for len(paths) > 0 {
 		paths = slices.DeleteFunc(paths, func(path string) bool {
 			_, asked := r.known.Fates[path]
 			return asked
 		})
-		fates, _, _ := r.walk(r.head, paths) // A history that cannot be read shows no renames.
+		fates, _, _ := r.walk(r.known.Floor.since(r.head), paths) // What cannot be read of history shows no renames.
 		var next []string
 		for _, path := range paths {
 			r.known.Fates[path] = fates[path]
@@ -120,7 +164,6 @@ func (r *Renames) Fate(path string, others func() []string) Fate {
 		paths = next
 	}
 	r.save()
-	return r.known.Fates[path]
 }
 
 func (r *Renames) missing(path string) bool {
@@ -128,15 +171,11 @@ func (r *Renames) missing(path string) bool {
 	return err != nil
 }
 
-// WrittenWith lists the files that were added or changed in the commits of a fate.
-func (r *Renames) WrittenWith(fate Fate) []string {
+// Written lists the files that a commit of a fate added or changed. Do not change the list.
+func (r *Renames) Written(commit string) []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var files []string
-	for _, commit := range fate.Commits {
-		files = append(files, r.known.Written[commit]...)
-	}
-	return files
+	return r.known.Written[commit]
 }
 
 // Writing lists the commits of a fate that added or changed another file.
@@ -158,7 +197,10 @@ func (r *Renames) Remember(question string, answer func() bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.known.Answers[question] = known
-	r.save()
+	r.unsaved = true
+	if time.Since(r.savedAt) > saveEvery {
+		r.save()
+	}
 	return known
 }
 
@@ -171,6 +213,7 @@ func (r *Renames) catchUp() {
 	newer, undone, err := r.walk(k.Walked+"..."+r.head, slices.Collect(maps.Keys(k.Fates)))
 	if err != nil {
 		clear(k.Fates)
+		clear(newer)
 	}
 	for path, fate := range newer {
 		fate.Commits = append(fate.Commits, k.Fates[path].Commits...)
@@ -208,10 +251,7 @@ func (r *Renames) walk(commits string, paths []string) (fates map[string]Fate, u
 	command := r.repo.Command("--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin", "-z", "--root", "--no-merges", "--date-order",
 		"--left-right", "--full-diff", "--relative", "--find-renames", "--name-status", "--format=%m%H")
 	command.Stdin = input
-	out, err := command.Output()
-	if err != nil {
-		return nil, nil, err
-	}
+	out, err := command.Output() // A partial clone gives the latest commits, and fails at the first file that it lacks.
 	fates = map[string]Fate{}
 	for _, commit := range parseLog(string(out)) {
 		for _, change := range commit.changes {
@@ -234,7 +274,7 @@ func (r *Renames) walk(commits string, paths []string) (fates map[string]Fate, u
 			}
 		}
 	}
-	return fates, undone, nil
+	return fates, undone, err
 }
 
 // since gives the renames between a commit and the index. A commit that git does not have shows none.
@@ -253,7 +293,21 @@ func (r *Renames) since(commit string) map[string]string {
 	return renames
 }
 
+// Close saves the last answers. It does nothing on nil.
+func (r *Renames) Close() {
+	if r == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.unsaved {
+		r.save()
+	}
+}
+
 func (r *Renames) save() {
+	r.savedAt = time.Now()
+	r.unsaved = false
 	if data, err := json.Marshal(r.known); err == nil && r.file != "" {
 		_ = disk.ReplaceDerived(r.file, data) // Without it, the next process asks git again.
 	}

@@ -49,6 +49,17 @@ func (x *Index) Has(ref schemas.Ref) (known bool) {
 	return known
 }
 
+// IDs gives the id of every record of a kind, broken or not. It is quicker than Has for a whole folder.
+func (x *Index) IDs(kind schemas.Kind) (ids map[string]bool) {
+	x.read(func() {
+		ids = make(map[string]bool, x.count())
+		for r := range x.under(byKind.key(string(kind))) {
+			ids[string(r.field(fieldID))] = true
+		}
+	})
+	return ids
+}
+
 // Release gives up the index's memory.
 func (x *Index) Release() {
 	x.updating.Lock()
@@ -99,19 +110,20 @@ func (x *Index) ChangedSince(generation int) (refs []schemas.Ref, complete bool,
 
 // listUnskipped stamps only the files that a guest takes: most are also in the host's worktree.
 func (x *Index) listUnskipped(kind schemas.Kind) ([]disk.Entry, error) {
-	dir, err := os.Open(filepath.Join(x.dir, kind.Dir()))
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	names, err := dir.Readdirnames(0)
-	var entries []disk.Entry
-	for _, name := range names {
-		if id, isRecord := kind.ID(name); isRecord && !x.Skip(schemas.Ref{Kind: kind, ID: id}) {
-			if stamp, err := disk.LstatIn(dir, name); err == nil {
-				entries = append(entries, disk.Entry{Name: name, Stamp: stamp})
-			}
+	folder := filepath.Join(x.dir, kind.Dir())
+	_, names := x.savedNames(kind)
+	if names == nil {
+		dir, err := os.Open(folder)
+		if err != nil {
+			return nil, err
+		}
+		defer dir.Close()
+		if names, err = dir.Readdirnames(0); err != nil {
+			return nil, err
 		}
 	}
-	return entries, err
+	return disk.ListNamed(folder, slices.DeleteFunc(names, func(name string) bool {
+		id, isRecord := kind.ID(name)
+		return !isRecord || x.Skip(schemas.Ref{Kind: kind, ID: id})
+	}))
 }
