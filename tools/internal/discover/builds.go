@@ -94,7 +94,7 @@ func (f *folder) buildTexts(pattern string) string {
 var (
 	// gradleInert matches comments, and lines that only pass a task on to the included builds.
 	gradleInert     = regexp.MustCompile(`(?m)^\s*//.*|.*includedBuild.*`)
-	gradleDepends   = regexp.MustCompile(`\b(dependsOn|finalizedBy)\b.*`)
+	gradleDepends   = regexp.MustCompile(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
 	gradleFormatter = regexp.MustCompile(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
 	detektCorrects  = regexp.MustCompile(`autoCorrect(\s*=\s*|\.set\()true`)
 )
@@ -188,7 +188,7 @@ func (f *folder) mavenSwitches(line string) []string {
 
 func (p mavenPlugin) switches() (flags []string) {
 	name := strings.NewReplacer("maven-", "", "-maven-plugin", "", "-plugin", "").Replace(p.Name)
-	for _, goal := range p.Goals {
+	for _, goal := range strings.Fields(strings.Join(p.Goals, " ")) {
 		for known, property := range mavenSkips {
 			// A goal that a property names may be any.
 			if known == name+":"+goal || strings.HasPrefix(goal, "${") && strings.HasPrefix(known, name+":") {

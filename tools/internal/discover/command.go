@@ -17,10 +17,11 @@ type command struct {
 }
 
 var (
-	shellWord    = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-	assignment   = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	substitution = regexp.MustCompile(`\$?\$\(([^()]*)\)`)
-	separators   = regexp.MustCompile("&&|\\|\\||[;|\n`]|\\$\\(")
+	shellWord      = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	assignment     = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	substitution   = regexp.MustCompile(`\$?\$\(([^()]*)\)`)
+	programVersion = regexp.MustCompile(`\b(@.*|\.phar|-(v\d[\d.]*)?)$`)
+	separators     = regexp.MustCompile("&&|\\|\\||[;|\n`]|\\$\\(")
 )
 
 // output stands for what a command prints.
@@ -71,12 +72,13 @@ func (t *tree) commandsIn(dir, body string) []command {
 	return all
 }
 
-// line is the command with a space on each side of every word, and programs without their folders.
+// line is the command with a space on each side of every word, and programs without their folders and versions.
 func (c command) line() string {
 	words := slices.Clone(c.words)
 	for i, word := range words {
-		if i == 0 || strings.Contains(word, "bin/") || strings.HasSuffix(word, "w") && strings.HasPrefix(word, "./") {
-			words[i] = path.Base(word)
+		fetched := i > 0 && (c.words[i-1] == "run" && strings.Contains(word, "/") || strings.LastIndex(word, "@") > 0)
+		if i == 0 || fetched || strings.Contains(word, "bin/") || strings.HasSuffix(word, "w") && strings.HasPrefix(word, "./") {
+			words[i] = programVersion.ReplaceAllString(path.Base(word), "")
 		}
 	}
 	return " " + strings.Join(words, " ") + " "

@@ -271,6 +271,35 @@ func TestProposals(t *testing.T) {
 	}
 }
 
+// TestNoScriptThatRewritesIsProposed hides one rewriter in each project. The default may stand in for its script.
+func TestNoScriptThatRewritesIsProposed(t *testing.T) {
+	type files = map[string]string
+	projects := []files{
+		{"justfile": "import 'more.just'\ntest: first\n  cargo test\n", "more.just": "first:\n  cargo fmt\n"},
+		{"justfile": "cargo := 'cross'\ntest:\n  {{cargo}} fmt\n  cargo test\n"},
+		{"Taskfile.yml": "includes: {go: ./go.yml}\ntasks:\n  test: [{task: 'go:a'}, go test ./...]\n", "go.yml": "tasks:\n  a: {deps: [b]}\n  b: go mod tidy\n"},
+		{"package.json": `{"scripts": {"lint": "wireit"}, "wireit": {"lint": {"command": "eslint --fix"}}}`},
+		{
+			"package.json": `{"scripts": {"lint": "turbo lint", "style": "prettier -w ."}}`, "turbo.json": `{"tasks": {"lint": {"dependsOn": ["//#style"]}}}`,
+			"a/b/package.json": `{"scripts": {"lint": "eslint"}}`,
+		},
+		{"Makefile": "test:\n\tpytest\n", "pytest.ini": "[pytest]\naddopts = --snapshot-update\n"},
+		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
+		{"Makefile": "test:\n\tgradle test\n", "app/build.gradle": "classes.dependsOn(\n  'ktlintFormat'\n)"},
+	}
+	for rewriter := range strings.SplitSeq("$(UNSET) -s -w .|bin/goimports-v0.3 -w .|go run example.com/x/gofumpt@latest -w .|gofmt -w=true .|npx prettier@3 -w .|"+
+		"oxlint --fix-suggestions|php tools/bin/php-cs-fixer.phar -v fix|yapf -i -r .|cargo sort|./gradlew format|napi build|git checkout -- go.sum", "|") {
+		projects = append(projects, files{"Makefile": "lint: first\n\tgo vet\ntest: first\n\tgo test ./...\nfirst:\n\t" + rewriter + "\n"})
+	}
+	for _, files := range projects {
+		for _, item := range discover.Checks(project(t, files)).Items {
+			if slices.Contains([]string{"make", "just", "task", "npm"}, item.Run[0]) {
+				t.Errorf("%q was proposed for %q", item.Run, files)
+			}
+		}
+	}
+}
+
 func project(t *testing.T, files map[string]string) *store.Snapshot {
 	root := t.TempDir()
 	for name, text := range files {

@@ -35,16 +35,16 @@ var knownEffects = sync.OnceValue(func() effects {
 	return effects{
 		watches: anyOf(`--watch(All|-all)?(=true)?`, `--looponfail`, `--review`, `--continuous`, `(vitest|jest|tsc|mocha|ava) (.* )?(-w|--ui)`, `vitest (watch|dev)`,
 			`(cargo|dotnet) watch`, `nodemon`, `watchexec`, `entr`, `ptw`, `pytest-watch(er)?`, `guard`, `cypress open`, `playwright (.* )?--ui`),
-		rewrites: anyOf(`--(fix|fix-only|write|apply|apply-unsafe|auto-?correct(-all)?|auto-?fix|in-place|bless|accept|force-regen|regen-all)(=true)?`,
+		rewrites: anyOf(`--fix=(lax|strict)`, `--(fix|fix-only|fix-suggestions|fix-dangerously|write|apply|apply-unsafe|auto-?correct(-all)?|auto-?fix|in-place|bless|accept|force-regen|regen-all)(=true)?`,
 			`--?(update|update-?[sS]napshots?|snapshot-update|update-golden|test-update-snapshots)(=(true|all))?`, `--inline-snapshot[= ]\S*(fix|create|update)\S*`,
 			`(jest|vitest|ava|bun test|playwright) (.* )?-u`,
-			`(gofmt|gofumpt|goimports|golines|shfmt|prettier|buf format|codespell|typos) (.* )?-[a-z]?w`, `(rubocop|standardrb) (.* )?-[aAx]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
-			`go (generate|fix|get|mod vendor|work sync)`, `cargo (fix|insta accept)`, `(pre-commit|prek|lefthook) run`, `lint-staged`, `(hk|gts|ultracite|npm audit) fix`, `phpcbf`,
+			`(gofmt|gofumpt|goimports|golines|shfmt|prettier|buf format|codespell|typos) (.* )?-[a-z]?w(=true)?`, `(autopep8|autoflake|yapf|docformatter) (.* )?-r?ir?`, `gradlew? (.* )?(format|fmt)`, `(rubocop|standardrb) (.* )?-[aAx]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
+			`go (generate|fix|get|mod vendor|work sync)`, `cargo (fix|insta accept|xfmt)`, `(pre-commit|prek|lefthook) run`, `lint-staged`, `(hk|gts|ultracite|npm audit) fix`, `phpcbf`,
 			`\S*(spotless\w*:?[aA]pply|ktlintFormat|ktfmtFormat|formatKotlin|apiDump)`, `rake (.* )?\S*:(fix|auto_?correct)\S*`,
 			`[fF]ile\.write`, `controller-gen\S*`, `-mod=mod`, `napi build`, `mockgen`, `mockery`, `(buf|sqlc|templ) generate`, `swag (init|fmt)`, `git (add|commit|checkout|stash|restore|reset|clean|apply)`),
 		formats: anyOf(`black`, `isort`, `ruff format`, `(go|cargo|cargo \+\S+|deno|dprint|golangci-lint|terraform|tofu|taplo|hatch|mise|nix|vp) fmt`, `rustfmt`, `oxfmt`, `treefmt`,
 			`go mod tidy`, `(dotnet|mix|dart|uv|taplo) format`, `swiftformat`, `pint`, `rector`, `csharpier`, `sort-package-json`, `composer normalize`, `vue-cli-service lint`,
-			`mdformat`, `stylua`, `pyupgrade`, `doctoc`),
+			`cargo sort`, `mdformat`, `stylua`, `pyupgrade`, `doctoc`),
 		onlyLooks: anyOf(`--?(check|check-only|check-formatted|lint|diff|dry-run|test|verify-no-changes|version|list-different|no-fix)(=\S+)?`, `csharpier check`),
 		lints: anyOf(`eslint`, `oxlint`, `stylelint`, `prettier`, `biome (lint|check|ci|format)`, `(next|ng|deno|expo|buf) lint`, `(deno|astro|ruff|ty|cargo|pyrefly|dprint) check`,
 			`tsc`, `tsgo`, `vue-tsc`, `svelte-check`, `svelte-kit sync`, `knip`, `publint`, `markdownlint\S*`, `cspell`, `flake8`, `pylint`, `mypy`, `(based)?pyright`,
@@ -56,8 +56,9 @@ var knownEffects = sync.OnceValue(func() effects {
 			{anyOf(`golangci-lint\S* run`), []string{".golangci.yml", ".golangci.yaml", ".golangci.toml"}, regexp.MustCompile(`(?m)^\s*fix\s*[:=]\s*true`)},
 			{anyOf(`standardrb`, `rake (.* )?standard`), []string{".standard.yml"}, regexp.MustCompile(`(?m)^fix:\s*true`)},
 			{anyOf(`rubocop`), []string{".rubocop"}, regexp.MustCompile(`(^|\s)(-[aAx]\b|--auto)`)},
+			{anyOf(`py\.?test`), []string{"pyproject.toml", "pytest.ini", "setup.cfg"}, regexp.MustCompile(`(?m)^[^#\n]*addopts.*(--inline-snapshot=\S*(fix|update)|--snapshot-update)`)},
 			// With no session named they run all, which tend to include the formatters.
-			{regexp.MustCompile(` nox $`), []string{"noxfile.py"}, regexp.MustCompile(`pre.commit|black|isort|format|--fix`)},
+			{regexp.MustCompile(` nox( -\S+)* $`), []string{"noxfile.py"}, regexp.MustCompile(`pre.commit|black|isort|format|--fix`)},
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.toml", "pyproject.toml"}, regexp.MustCompile(`(?s)env_?list.*(pre.commit|black|isort|format|--fix)`)},
 			{anyOf(`composer update`), []string{"composer.lock"}, anything},
 			{anyOf(`bundle update`), []string{"Gemfile.lock"}, anything},
@@ -90,8 +91,11 @@ func (c command) unsafe() bool {
 		return false
 	}
 	// Unlike the others, this fixer still writes when it shows a diff.
-	fixerWrites := strings.Contains(line, " php-cs-fixer fix ") && !c.has("--dry-run")
-	return fixerWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
+	fixerWrites := strings.Contains(line, " php-cs-fixer ") && c.has("fix") && !c.has("--dry-run")
+	// A variable may stand for the program, and then only its arguments tell.
+	hiddenWrites := len(c.words) > 0 && (strings.HasPrefix(c.words[0], "-") || strings.ContainsAny(c.words[0], "${}")) &&
+		c.has("-w", "fmt", "format", "fix", "tidy", "generate") && c.testEcosystem() == "" && !known.onlyLooks.MatchString(line)
+	return fixerWrites || hiddenWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
 		known.formats.MatchString(line) && !known.onlyLooks.MatchString(line)
 }
 

@@ -1,11 +1,14 @@
 package discover
 
 import (
+	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 // newShell separates the parts of a body that each start in the script's own folder.
@@ -128,6 +131,9 @@ func (t *tree) callsOf(step command) []*call {
 		return calls
 	}
 	if called := t.call(step); called != nil {
+		if step.has("turbo") {
+			return append(t.folder(".").turboNeeds(called), called)
+		}
 		return []*call{called}
 	}
 	// Many other programs run a package script, as `node --run NAME` does.
@@ -136,6 +142,26 @@ func (t *tree) callsOf(step command) []*call {
 		return []*call{t.readCall(&call{runner: packageScripts, dir: step.dir}, step.words[at+1:])}
 	}
 	return nil
+}
+
+// turboNeeds gives the tasks that turbo.json makes a call run first. Builds are left out: they write what git ignores.
+func (f *folder) turboNeeds(c *call) (needs []*call) {
+	var file struct {
+		Tasks, Pipeline map[string]struct{ DependsOn []string }
+	}
+	text, _ := hujson.Standardize([]byte(f.text(f.first("turbo.json", "turbo.jsonc"))))
+	_ = json.Unmarshal(text, &file) // A broken file has no tasks.
+	names := slices.Clone(c.arguments)
+	for i := 0; i < len(names); i++ { //nolint:intrange // The loop adds names.
+		for _, need := range slices.Concat(file.Tasks[names[i]].DependsOn, file.Pipeline[names[i]].DependsOn) {
+			name := strings.TrimPrefix(need[strings.LastIndex(need, "#")+1:], "^")
+			if !slices.Contains(names, name) && !strings.Contains(name, "build") {
+				names = append(names, name)
+				needs = append(needs, &call{runner: packageScripts, dir: c.dir, arguments: []string{name}, allMembers: !strings.HasPrefix(need, "//#")})
+			}
+		}
+	}
+	return needs
 }
 
 func (t *tree) foldersOf(c *call) []*folder {

@@ -85,7 +85,7 @@ func (f *folder) instructed(files []string) []candidate {
 	var all []ranked
 	for _, file := range files {
 		dir, block := f.dir, 0
-		for _, code := range mention.CodeIn(f.text(file)) {
+		for _, code := range f.codeIn(file) {
 			if code.Block == 0 || code.Block != block {
 				dir, block = f.dir, code.Block
 			}
@@ -122,11 +122,18 @@ func (f *folder) instructed(files []string) []candidate {
 	return candidates
 }
 
+func (f *folder) codeIn(file string) []mention.Code {
+	if _, known := f.code[file]; !known {
+		f.code[file] = mention.CodeIn(f.text(file))
+	}
+	return f.code[file]
+}
+
 // bansTool reports whether the folder's instructions forbid calling a command's tool directly.
 func (f *folder) bansTool(c command) bool {
 	return slices.ContainsFunc(f.instructions(), func(file string) bool {
-		return slices.ContainsFunc(mention.CodeIn(f.text(file)), func(code mention.Code) bool {
-			return strings.HasPrefix(c.line(), " "+code.Text+" ") && strings.Contains(code.Row, "directly") && bans.MatchString(code.Lead)
+		return slices.ContainsFunc(f.codeIn(file), func(code mention.Code) bool {
+			return strings.Contains(code.Row, "directly") && strings.HasPrefix(c.line(), " "+code.Text+" ") && bans.MatchString(code.Lead)
 		})
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,6 +82,7 @@ type packageFile struct {
 	PackageManager string
 	Workspaces     json.RawMessage
 	Scripts        map[string]any
+	Wireit         map[string]any
 	Config         map[string]any
 }
 
@@ -90,9 +92,13 @@ func (f *folder) manifest(name string) (file packageFile) {
 }
 
 func readPackageScripts(f *folder) map[string]script {
-	defined := f.manifest("package.json").Scripts
+	file := f.manifest("package.json")
+	defined := file.Scripts
 	scripts := map[string]script{}
 	for name, body := range defined {
+		if body == "wireit" {
+			body = taskBody("npm run", file.Wireit[name])
+		}
 		text := strings.Join(texts([]any{defined["pre"+name], body, defined["post"+name]}), "\n")
 		if text != "" && !strings.Contains(text, "no test specified") {
 			scripts[name] = script{text, f.path("package.json") + "#/scripts/" + name}
@@ -146,22 +152,36 @@ func readComposer(f *folder) map[string]script {
 }
 
 func readTaskfile(f *folder) map[string]script {
-	name := f.first("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml")
-	var file struct {
-		Tasks map[string]any `yaml:"tasks"`
+	scripts := map[string]script{}
+	includes := f.addTasks(scripts, f.first("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"), "")
+	for namespace, included := range includes {
+		if table, ok := included.(map[string]any); ok {
+			included = table["taskfile"]
+		}
+		name := path.Clean(fmt.Sprint(included))
+		f.addTasks(scripts, f.first(name+"/Taskfile.yml", name+"/Taskfile.yaml", name), namespace+":")
 	}
-	if name == "" || yaml.Unmarshal([]byte(f.text(name)), &file) != nil {
+	return scripts
+}
+
+// addTasks reads one Taskfile, and gives those that it includes.
+func (f *folder) addTasks(scripts map[string]script, name, prefix string) map[string]any {
+	var file struct {
+		Tasks    map[string]any `yaml:"tasks"`
+		Includes map[string]any `yaml:"includes"`
+	}
+	if yaml.Unmarshal([]byte(f.text(name)), &file) != nil {
 		return nil
 	}
-	scripts := map[string]script{}
 	for task, definition := range file.Tasks {
-		found := script{taskBody("task", definition), f.place(name, task+":")}
+		body := strings.ReplaceAll("\n"+taskBody("task", definition), "\ntask ", "\ntask "+prefix)
+		found := script{body, f.place(name, task+":")}
 		if table, ok := definition.(map[string]any); ok && table["internal"] == true {
 			found.source = ""
 		}
-		scripts[task] = found
+		scripts[prefix+task] = found
 	}
-	return scripts
+	return file.Includes
 }
 
 // miseDepends matches the comment in which a task that is a file names those that it needs.
@@ -301,6 +321,7 @@ var (
 	makeUse      = regexp.MustCompile(`\$[({]([\w.]+)[)}]`)
 	// makePattern matches $(DIRS:%=test/%), which stands for the rule test/%.
 	makePattern = regexp.MustCompile(`\$\(\w+:%=([^)]*)\)`)
+	justImport  = regexp.MustCompile(`(?m)^import\?? +["'](.+)["']`)
 	justRecipe  = regexp.MustCompile(`^@?([\w-]+)( [^:]*)?:([^=].*)?$`)
 )
 
@@ -340,6 +361,8 @@ func readMakefile(f *folder) map[string]script {
 		for range 3 { // A variable may use others.
 			rule.body = makeUse.ReplaceAllStringFunc(rule.body, func(use string) string { return variables[use[2:len(use)-1]] })
 		}
+		// The variable that named the program may be set elsewhere.
+		rule.body = strings.NewReplacer("\t -", "\t$PROGRAM -", "\t@ -", "\t$PROGRAM -").Replace(rule.body)
 		scripts[target] = rule
 	}
 	return scripts
@@ -347,8 +370,16 @@ func readMakefile(f *folder) map[string]script {
 
 func readJustfile(f *folder) map[string]script {
 	name := f.first("justfile", "Justfile", ".justfile")
-	rows := strings.Split(f.text(name), "\n")
 	scripts := map[string]script{}
+	for _, imported := range justImport.FindAllStringSubmatch(f.text(name), -1) {
+		f.addRecipes(scripts, path.Clean(imported[1]))
+	}
+	f.addRecipes(scripts, name)
+	return scripts
+}
+
+func (f *folder) addRecipes(scripts map[string]script, name string) {
+	rows := strings.Split(f.text(name), "\n")
 	for at, row := range rows {
 		head := justRecipe.FindStringSubmatch(row)
 		if head == nil {
@@ -361,7 +392,6 @@ func readJustfile(f *folder) map[string]script {
 		}
 		scripts[head[1]] = found
 	}
-	return scripts
 }
 
 // indented gives the recipe that follows a row, and its last row. Each line of it starts in the same folder.

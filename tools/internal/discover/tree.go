@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/store"
 )
 
@@ -34,6 +35,7 @@ type folder struct {
 	dir     string
 	names   []string // of its files and folders
 	scripts map[*runner]map[string]script
+	code    map[string][]mention.Code // of its Markdown files
 }
 
 func readTree(s *store.Snapshot) *tree {
@@ -61,7 +63,7 @@ func readTree(s *store.Snapshot) *tree {
 
 func (t *tree) folder(dir string) *folder {
 	if t.folders[dir] == nil {
-		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}}
+		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}, code: map[string][]mention.Code{}}
 		entries, _ := os.ReadDir(t.s.Project().Path(dir))
 		for _, entry := range entries {
 			f.names = append(f.names, entry.Name())
