@@ -31,9 +31,12 @@ func (r request) search(query schemas.Query) (refs []schemas.Ref) {
 	newest := query
 	newest.Text, newest.Limit = "", maxOpened
 
+	cards := slices.Concat(ranked, r.Catalog.Find(newest).Cards)
+	r.expectCites(cards)
+
 	var related []schemas.Ref
 	seen := map[schemas.Ref]bool{}
-	for i, card := range slices.Concat(ranked, r.Catalog.Find(newest).Cards) {
+	for i, card := range cards {
 		if seen[card.Ref] {
 			continue
 		}
@@ -47,6 +50,20 @@ func (r request) search(query schemas.Query) (refs []schemas.Ref) {
 	}
 	refs = append(refs, related...)
 	return refs[:min(len(refs), query.Limit)]
+}
+
+// expectCites has the cites of many notes judged together, which is quicker than one by one.
+func (r request) expectCites(cards []schemas.Card) {
+	var cites []schemas.Cite
+	for _, card := range cards {
+		if card.Kind == schemas.KindTask {
+			continue
+		}
+		if note, _ := r.Note(card.Kind, card.ID); note != nil {
+			cites = append(cites, note.Cites...)
+		}
+	}
+	r.Cites.Expect(cites)
 }
 
 // textOf is what the lists print of a record, and the files that it names.

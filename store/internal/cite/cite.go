@@ -28,6 +28,7 @@ type Files interface {
 type Judge struct {
 	documents disk.Cache[version, *document]
 	findings  disk.Cache[question, finding]
+	searches  disk.Cache[search, []string]
 	holders   atomic.Int32
 }
 

@@ -30,7 +30,14 @@ const (
 	maxSearched = 100
 	// minMovedChars keeps a line such as `return nil` from being found everywhere.
 	minMovedChars = 24
+	searchBudget  = 1 << 12 // entries
 )
+
+// search is a cite, and a digest of the files that were searched for it.
+type search struct {
+	files string
+	cite  schemas.Cite
+}
 
 // moved finds the one other file that has gained a cite's text, unchanged.
 func (j *Judge) moved(files Files, r citeref.Ref, c schemas.Cite) (to citeref.Ref, there finding, ok bool) {
@@ -38,15 +45,7 @@ func (j *Judge) moved(files Files, r citeref.Ref, c schemas.Cite) (to citeref.Re
 	if !hasPast || r.IsPointer() || c.Digest == "" {
 		return to, there, false
 	}
-	searched := map[string]bool{}
-	for other := range past.ChangedWith(Pinned{r.Path, c.Commit}) {
-		if len(searched) == maxSearched {
-			break
-		}
-		if other == r.Path || path.Ext(other) != path.Ext(r.Path) || searched[other] {
-			continue
-		}
-		searched[other] = true
+	for _, other := range j.holding(files, candidates(past, r, c), r, c) {
 		candidate := r
 		candidate.Path = other
 		found, holds := j.holds(files, candidate, c)
@@ -59,6 +58,38 @@ func (j *Judge) moved(files Files, r citeref.Ref, c schemas.Cite) (to citeref.Re
 		to, there, ok = candidate, found, true
 	}
 	return to, there, ok
+}
+
+// candidates lists the files that are searched for a cite's text.
+func candidates(past Past, r citeref.Ref, c schemas.Cite) (others []string) {
+	for other := range past.ChangedWith(Pinned{r.Path, c.Commit}) {
+		if other != r.Path && path.Ext(other) == path.Ext(r.Path) && !slices.Contains(others, other) {
+			others = append(others, other)
+		}
+		if len(others) == maxSearched {
+			break
+		}
+	}
+	return others
+}
+
+// holding gives those of the files that have a cite's text. It opens none if it has searched the same versions of them before.
+func (j *Judge) holding(files Files, others []string, r citeref.Ref, c schemas.Cite) []string {
+	var versions []string
+	for _, other := range others {
+		versions = append(versions, other, files.File(other).Digest)
+	}
+	asked := search{schemas.ShortDigest(32, versions...), c}
+	found, known := j.searches.Get(asked)
+	if !known {
+		found = slices.Clone(slices.DeleteFunc(others, func(other string) bool {
+			r.Path = other
+			_, holds := j.holds(files, r, c)
+			return !holds
+		}))
+		j.searches.Put(asked, found, 1, searchBudget)
+	}
+	return found
 }
 
 // holds reports whether another file has the cite's text, and the text is distinctive enough for that to mean something.
