@@ -67,10 +67,10 @@ var knownEffects = sync.OnceValue(func() effects {
 		},
 		watchesOutsideCI: anyOf(`vitest`, `(react-scripts|craco|react-app-rewired) test`),
 		runsOnce:         anyOf(`run`, `--run`, `--no-watch`, `--watch(All)?=false`, `--single-run`),
-		installs:         anyOf(`(pip3?|uv|npm|pnpm|yarn|go|cargo|gem|brew|apt-get|tool) (install|add)`, `command -v`, `which`),
+		installs:         anyOf(`(pip3?|uv|npm|pnpm|yarn|go|cargo|gem|brew|apt-get|tool) (install|add)`, `rustup (component|toolchain|target)`, `(pipx|mise) install`, `command -v`, `which`),
 		tests: []testTool{
 			{golang, anyOf(`go (-C \S+ )?test`, `gotestsum`, `ginkgo`)},
-			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`)},
+			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`, `nextest run`)},
 			{python, anyOf(`py\.?test`, `tox`, `nox`, `unittest`, `\S*manage\.py test`, `hatch test`)},
 			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun|deno|ng|react-scripts) test`, `(node|tsx) (.* )?--test`)},
 			{jvm, anyOf(`gradlew? (.* )?(\S*[tT]ests?|test\w*Debug|check|build)`, `mvnw? (.* )?(test|verify|install|package)`)},

@@ -152,7 +152,7 @@ func (f *folder) turboNeeds(c *call) (needs []*call) {
 	text, _ := hujson.Standardize([]byte(f.text(f.first("turbo.json", "turbo.jsonc"))))
 	_ = json.Unmarshal(text, &file) // A broken file has no tasks.
 	names := slices.Clone(c.arguments)
-	for i := 0; i < len(names); i++ { //nolint:intrange // The loop adds names.
+	for i := 0; i < len(names); i++ {
 		for _, need := range slices.Concat(file.Tasks[names[i]].DependsOn, file.Pipeline[names[i]].DependsOn) {
 			name := strings.TrimPrefix(need[strings.LastIndex(need, "#")+1:], "^")
 			if !slices.Contains(names, name) && !strings.Contains(name, "build") {

@@ -1,0 +1,179 @@
+package discover
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
+)
+
+// This file reads the runners whose tasks are tables of YAML or TOML.
+
+func readTaskfile(f *folder) map[string]script {
+	scripts := map[string]script{}
+	includes := f.addTasks(scripts, f.first("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"), "")
+	for namespace, included := range includes {
+		if table, ok := included.(map[string]any); ok {
+			included = table["taskfile"]
+		}
+		name := path.Clean(fmt.Sprint(included))
+		f.addTasks(scripts, f.first(name+"/Taskfile.yml", name+"/Taskfile.yaml", name), namespace+":")
+	}
+	return scripts
+}
+
+// addTasks reads one Taskfile, and gives those that it includes.
+func (f *folder) addTasks(scripts map[string]script, name, prefix string) map[string]any {
+	var file struct {
+		Tasks    map[string]any `yaml:"tasks"`
+		Includes map[string]any `yaml:"includes"`
+	}
+	if yaml.Unmarshal([]byte(f.text(name)), &file) != nil {
+		return nil
+	}
+	for task, definition := range file.Tasks {
+		body := strings.ReplaceAll("\n"+taskBody("task", definition), "\ntask ", "\ntask "+prefix)
+		found := script{body, f.place(name, task+":")}
+		if table, ok := definition.(map[string]any); ok && table["internal"] == true {
+			found.source = ""
+		}
+		scripts[prefix+task] = found
+	}
+	return file.Includes
+}
+
+// miseDepends matches the comment in which a task that is a file names those that it needs.
+var miseDepends = regexp.MustCompile(`(?m)^# ?\[?MISE\]? depends\w* ?=.*`)
+
+func readMise(f *folder) map[string]script {
+	name := f.first("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml")
+	var file struct{ Tasks map[string]any }
+	_ = toml.Unmarshal([]byte(f.text(name)), &file) // A broken file has no tasks.
+	scripts := map[string]script{}
+	for task, definition := range file.Tasks {
+		scripts[task] = script{taskBody("mise run", definition), f.place(name, "[tasks."+task+"]", `[tasks."`+task+`"]`, task+" =")}
+	}
+	for _, dir := range []string{"mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks"} {
+		if !f.has(dir) {
+			continue
+		}
+		for _, file := range f.glob(dir + "/**") {
+			task := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".sh"), "/_default")
+			if text := f.text(file); text != "" {
+				text = miseDepends.ReplaceAllStringFunc(text, func(row string) string {
+					return "mise run " + strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(row[strings.Index(row, "=")+1:])
+				})
+				scripts[strings.ReplaceAll(task, "/", ":")] = script{text, f.path(file)}
+			}
+		}
+	}
+	return scripts
+}
+
+func readPoe(f *folder) map[string]script {
+	var file struct {
+		Tool struct {
+			Poe struct{ Tasks map[string]any }
+		}
+	}
+	_ = toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) // A broken file has no tasks.
+	scripts := map[string]script{}
+	for task, definition := range file.Tool.Poe.Tasks {
+		if sequence, ok := definition.([]any); ok {
+			definition = map[string]any{"sequence": sequence}
+		}
+		scripts[task] = script{taskBody("poe", definition), f.place("pyproject.toml", "[tool.poe.tasks."+task+"]", task+" =")}
+	}
+	return scripts
+}
+
+func readPDM(f *folder) map[string]script {
+	var file struct {
+		Tool struct {
+			PDM struct{ Scripts map[string]any }
+		}
+	}
+	_ = toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) // A broken file has no scripts.
+	scripts := map[string]script{}
+	for name, definition := range file.Tool.PDM.Scripts {
+		all := []any{file.Tool.PDM.Scripts["pre_"+name], definition, file.Tool.PDM.Scripts["post_"+name]}
+		scripts[name] = script{taskBody("pdm run", all), f.place("pyproject.toml", "[tool.pdm.scripts."+name+"]", name+" =")}
+	}
+	return scripts
+}
+
+// readHatch names a script ENVIRONMENT:SCRIPT, except in the default environment. A command may start with another's name.
+func readHatch(f *folder) map[string]script {
+	type settings struct {
+		Envs map[string]struct{ Scripts map[string]any }
+	}
+	var pyproject struct{ Tool struct{ Hatch settings } }
+	name := cmp.Or(f.first("hatch.toml"), "pyproject.toml")
+	var into any = &pyproject
+	if name == "hatch.toml" {
+		into = &pyproject.Tool.Hatch
+	}
+	_ = toml.Unmarshal([]byte(f.text(name)), into) // A broken file has no scripts.
+	scripts := map[string]script{}
+	for environment, defined := range pyproject.Tool.Hatch.Envs {
+		prefix := strings.TrimPrefix(environment+":", "default:")
+		for short, definition := range defined.Scripts {
+			rows := texts(definition)
+			for i, row := range rows {
+				if first, _, _ := strings.Cut(row, " "); defined.Scripts[first] != nil && first != short {
+					rows[i] = "hatch run " + prefix + row
+				}
+			}
+			scripts[prefix+short] = script{strings.Join(rows, "\n"), f.place(name, short+" =")}
+		}
+	}
+	return scripts
+}
+
+// taskBody gives the commands of a task of Task, mise, Deno, PDM or Poe, each of which allows a text, a list or a table.
+func taskBody(call string, definition any) string {
+	var rows []string
+	switch value := definition.(type) {
+	case string:
+		return value
+	case []any:
+		for _, entry := range value {
+			rows = append(rows, taskBody(call, entry))
+		}
+	case map[string]any:
+		for _, key := range []string{"deps", "depends", "dependencies", "sequence", "composite", "task", "tasks", "ref", "depends_post"} {
+			for _, name := range texts(value[key]) {
+				rows = append(rows, call+" "+name)
+			}
+		}
+		if dir, ok := value["dir"].(string); ok {
+			rows = append(rows, "cd "+dir)
+		}
+		for _, key := range []string{"cmds", "cmd", "command", "run", "shell", "file"} {
+			rows = append(rows, taskBody(call, value[key]))
+		}
+		if value["watch"] == true {
+			rows = append(rows, call+" --watch")
+		}
+	}
+	return strings.Join(rows, "\n")
+}
+
+// texts gives a text, or those of a list. An entry that is a table stands for the task that it names.
+func texts(value any) (all []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case map[string]any:
+		return texts(cmp.Or(value["task"], value["ref"]))
+	case []any:
+		for _, entry := range value {
+			all = append(all, texts(entry)...)
+		}
+	}
+	return all
+}
