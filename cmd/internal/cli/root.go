@@ -40,9 +40,13 @@ func Main(args []string) int {
 	a := &app{}
 	defer a.close()
 	root := a.root()
-	if len(args) > 0 && args[0] == "hook" {
-		root.AddCommand(hookCommand(a)) // It runs on each of an agent's tool calls, and has no time to build the rest.
-	} else {
+	// A client waits for these two, so they do not build the other commands.
+	switch {
+	case len(args) > 0 && args[0] == "hook":
+		root.AddCommand(hookCommand(a))
+	case len(args) > 0 && args[0] == "serve":
+		root.AddCommand(serveCommand(a))
+	default:
 		a.addCommands(root)
 	}
 	root.SetArgs(args)

@@ -31,33 +31,33 @@ type serveFlags struct {
 	logLevel    string
 }
 
-func init() {
-	register(func(a *app) *cobra.Command {
-		var f serveFlags
-		command := &cobra.Command{
-			Use: "serve", Short: "Run the MCP server", GroupID: groupSetup, Args: cobra.NoArgs,
-			Long: "Run the MCP server on standard input and output, or with --http on streamable HTTP at " + server.Endpoint + ".\n" +
-				"HTTP asks for a bearer token: " + guard.TokenVariable + ", or one generated into a file that only you can read.",
-			RunE: func(command *cobra.Command, _ []string) error {
-				for _, name := range []string{"no-auth", "allow-host", "session-idle"} {
-					if command.Flags().Changed(name) && f.http.Address == "" {
-						return schemas.BadInput("--"+name, "it has no effect on stdio", "add --http ADDR")
-					}
+func init() { register(serveCommand) }
+
+func serveCommand(a *app) *cobra.Command {
+	var f serveFlags
+	command := &cobra.Command{
+		Use: "serve", Short: "Run the MCP server", GroupID: groupSetup, Args: cobra.NoArgs,
+		Long: "Run the MCP server on standard input and output, or with --http on streamable HTTP at " + server.Endpoint + ".\n" +
+			"HTTP asks for a bearer token: " + guard.TokenVariable + ", or one generated into a file that only you can read.",
+		RunE: func(command *cobra.Command, _ []string) error {
+			for _, name := range []string{"no-auth", "allow-host", "session-idle"} {
+				if command.Flags().Changed(name) && f.http.Address == "" {
+					return schemas.BadInput("--"+name, "it has no effect on stdio", "add --http ADDR")
 				}
-				return a.serve(command.Context(), f)
-			},
-		}
-		flags := command.Flags()
-		flags.SortFlags = false
-		flags.StringVar(&f.http.Address, "http", "", "listen on `ADDR`: PORT for loopback, or HOST:PORT")
-		flags.BoolVar(&f.http.NoAuth, "no-auth", false, "ask for no token; on loopback alone")
-		flags.StringArrayVar(&f.http.Hosts, "allow-host", nil, "also answer to the host `NAME`; repeatable")
-		flags.DurationVar(&f.sessionIdle, "session-idle", time.Hour, "end an HTTP session that has been idle this long")
-		flags.StringArrayVar(&f.named, "named", nil, "serve the project `NAME=DIR`; repeatable")
-		flags.BoolVar(&f.noWatch, "no-watch", false, "do not watch .cairn; each call sweeps it")
-		flags.StringVar(&f.logLevel, "log-level", "info", "log to standard error from this `LEVEL` up: debug, info, warn or error")
-		return command
-	})
+			}
+			return a.serve(command.Context(), f)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.http.Address, "http", "", "listen on `ADDR`: PORT for loopback, or HOST:PORT")
+	flags.BoolVar(&f.http.NoAuth, "no-auth", false, "ask for no token; on loopback alone")
+	flags.StringArrayVar(&f.http.Hosts, "allow-host", nil, "also answer to the host `NAME`; repeatable")
+	flags.DurationVar(&f.sessionIdle, "session-idle", time.Hour, "end an HTTP session that has been idle this long")
+	flags.StringArrayVar(&f.named, "named", nil, "serve the project `NAME=DIR`; repeatable")
+	flags.BoolVar(&f.noWatch, "no-watch", false, "do not watch .cairn; each call sweeps it")
+	flags.StringVar(&f.logLevel, "log-level", "info", "log to standard error from this `LEVEL` up: debug, info, warn or error")
+	return command
 }
 
 func (a *app) serve(ctx context.Context, f serveFlags) error {
