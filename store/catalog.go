@@ -106,7 +106,7 @@ func (v *Catalog) sweptIndex(kinds ...schemas.Kind) *index.Index {
 func (p *Project) RebuildIndex() error { return p.Snapshot().Catalog.indexFor().Rebuild() }
 
 // IndexFault says why the saved index cannot be used, if there is one. That costs time only: the next read replaces it.
-func (p *Project) IndexFault() error { return p.index().Fault(p.Snapshot().projectID()) }
+func (p *Project) IndexFault() error { return p.index().Fault() }
 
 // indexFor also sweeps what the statuses of these kinds depend on: any note can supersede any other.
 func (v *Catalog) indexFor(kinds ...schemas.Kind) *index.Index {

@@ -16,7 +16,7 @@ import (
 
 // version changes with the layout of the file, and with what goes into it:
 // the terms of a text, the facets, or how a record is described.
-const version = 7
+const version = 8
 
 // shapes changes with the keys that a note or a rule can have, which an index of another build may have dropped.
 var shapes = sync.OnceValue(func() uint64 { return xxhash.Sum64(slices.Concat(schemas.JSON("note"), schemas.JSON("item"))) })
@@ -25,17 +25,31 @@ var shapes = sync.OnceValue(func() uint64 { return xxhash.Sum64(slices.Concat(sc
 // so that each is aligned, in this machine's byte order.
 type header struct {
 	checksum uint64 // of all that follows it
-	seal     uint64
+	seal     seal
 
 	records, hashes, postings, text uint32
 }
 
-// seal ties a file to this version and to this very folder. An index that came
-// with a clone or an archive has another, and is never read.
-func (x *Index) seal(premise string) uint64 {
-	local, _ := disk.Lstat(filepath.Dir(x.file()))
-	return xxhash.Sum64(fmt.Appendf(nil, "%d\x00%d\x00%s\x00%d\x00%s", version, shapes(), x.dir, local.Inode, premise))
+// seal says where a file may be used.
+type seal struct {
+	// home ties it to this version and to this very folder. An index that came
+	// with a clone or an archive has another, and is never read.
+	home uint64
+	// premise is what the index assumed when it described the records.
+	premise uint64
 }
+
+func (x *Index) seal(premise string) seal {
+	local, _ := disk.Lstat(filepath.Dir(x.file()))
+	return seal{
+		home:    xxhash.Sum64(fmt.Appendf(nil, "%d\x00%d\x00%s\x00%d", version, shapes(), x.dir, local.Inode)),
+		premise: xxhash.Sum64String(premise),
+	}
+}
+
+func (s seal) equals(other seal) bool { return s == other }
+
+func (s seal) sharesHome(other seal) bool { return s.home == other.home }
 
 func bytesOf[T any](list []T) []byte {
 	var element T
@@ -56,7 +70,7 @@ func take[T any](data *[]byte, count uint32) []T {
 
 const checksumBytes = 8
 
-func encode(s *segment, seal uint64) (sections [][]byte, checksum uint64) {
+func encode(s *segment, seal seal) (sections [][]byte, checksum uint64) {
 	head := []header{{0, seal, uint32(len(s.rows)), uint32(len(s.hashes)), uint32(len(s.postings)), uint32(len(s.text))}}
 	sections = [][]byte{bytesOf(head), bytesOf(s.rows), bytesOf(s.times), bytesOf(s.hashes), bytesOf(s.starts), bytesOf(s.postings), bytesOf(s.states), s.text}
 	sum := xxhash.New()
@@ -68,8 +82,8 @@ func encode(s *segment, seal uint64) (sections [][]byte, checksum uint64) {
 	return sections, head[0].checksum
 }
 
-// readFile gives nil for a file that is absent, damaged, or not sealed for this folder.
-func readFile(path string, seal, known uint64) (*segment, *mapping) {
+// readFile gives nil for a file that is absent, damaged, or whose seal is not accepted.
+func readFile(path string, accepts func(seal) bool, known uint64) (*segment, *mapping) {
 	if stamp, err := disk.Lstat(path); err != nil || !stamp.Mode.IsRegular() || stamp.Size > maxFileBytes {
 		return nil, nil
 	}
@@ -82,7 +96,7 @@ func readFile(path string, seal, known uint64) (*segment, *mapping) {
 		return nil, nil
 	}
 	var s *segment
-	if !mapped.survives(func() { s = decode(mapped, seal, known) }) || s == nil {
+	if !mapped.survives(func() { s = decode(mapped, accepts, known) }) || s == nil {
 		mapped.close()
 		return nil, nil
 	}
@@ -91,11 +105,11 @@ func readFile(path string, seal, known uint64) (*segment, *mapping) {
 
 const maxFileBytes = 8 << 30
 
-func decode(mapped *mapping, seal, known uint64) *segment {
+func decode(mapped *mapping, accepts func(seal) bool, known uint64) *segment {
 	data := mapped.data
 	head := take[header](&data, 1)[0]
 	checked := known != 0 && head.checksum == known
-	if head.seal != seal || !checked && head.checksum != xxhash.Sum64(mapped.data[checksumBytes:]) {
+	if !accepts(head.seal) || !checked && head.checksum != xxhash.Sum64(mapped.data[checksumBytes:]) {
 		return nil
 	}
 	mapped.checksum = head.checksum

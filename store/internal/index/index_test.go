@@ -238,7 +238,7 @@ func TestAnIndexFromAnotherFolderIsNotRead(t *testing.T) {
 	x := Open(folder(t), notRejected, describeJSON)
 	must(t, os.WriteFile(x.file(), planted, 0o666))
 	x.Sweep(schemas.KindTask)
-	if x.Fault("") == nil || len(x.Listed(schemas.KindNote, "")) > 0 {
+	if x.Fault() == nil || len(x.Listed(schemas.KindNote, "")) > 0 {
 		t.Fatal("the planted index was believed")
 	}
 }

@@ -45,7 +45,7 @@ func (x *Index) openKnown(checksum uint64) {
 	if x.realFolder(localDir) != nil {
 		return
 	}
-	saved, mapped := readFile(x.file(), x.seal(x.premise), checksum)
+	saved, mapped := readFile(x.file(), x.seal(x.premise).equals, checksum)
 	if saved == nil {
 		if _, err := disk.Lstat(x.file()); err == nil {
 			x.unsaved = unsavedAtClose(0) // However few the records, a useless file is replaced.
@@ -84,12 +84,12 @@ func (x *Index) Rebuild() error {
 	return err
 }
 
-// Fault reports a saved index that cannot be used.
-func (x *Index) Fault(premise string) error {
+// Fault reports a saved index that cannot be used. One that has another premise is only out of date.
+func (x *Index) Fault() error {
 	if _, err := disk.Lstat(x.file()); disk.Absent(err) {
 		return nil
 	}
-	saved, mapped := readFile(x.file(), x.seal(premise), 0)
+	saved, mapped := readFile(x.file(), x.seal("").sharesHome, 0)
 	defer mapped.close()
 	if saved == nil {
 		return errors.New("it is damaged, or comes from another folder or version")
@@ -177,7 +177,7 @@ func (x *Index) replace(copies []*segment, source *mapping, premise string) int 
 			return // That costs the next process time, and nothing else.
 		}
 		// Another process may have saved its own since.
-		if reread, file := readFile(x.file(), x.seal(premise), 0); reread != nil && file.checksum == checksum {
+		if reread, file := readFile(x.file(), x.seal(premise).equals, 0); reread != nil && file.checksum == checksum {
 			merged, mapped = reread, file
 		} else {
 			file.close()
