@@ -116,7 +116,9 @@ const deleteQuestion = "Delete it for good, from Cairn's history and index too?"
 func (v noteVerbs) delete() *cobra.Command {
 	var who person
 	command := v.command("delete", "Delete a %s for good, from the history and the index too")
-	who.addFlags(command)
+	command.Flags().BoolVarP(&who.yes, "yes", "y", false, "do not ask")
+	who.addName(command)
+	_ = command.Flags().MarkDeprecated("by", "a deletion records no name") // It fails only for an unknown flag.
 	return v.acts(command, func(c call) error {
 		s := c.Project.Snapshot()
 		if ref, gone := review.FindInHistory(s, c.arg(), v.kind); gone {

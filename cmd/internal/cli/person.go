@@ -62,7 +62,7 @@ func (p *person) confirm(question string) error {
 		return nil
 	case !atTerminal():
 		return schemas.BadInput("--yes", "there is no terminal to ask the owner in, so nothing was changed",
-			"ask the owner to run this in a terminal; a script of theirs can pass --yes, which is recorded as unattended")
+			"ask the owner to run this in a terminal; a script of theirs can pass --yes, and an approval is then recorded as unattended")
 	case p.agrees(question):
 		return nil
 	}

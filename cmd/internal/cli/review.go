@@ -27,7 +27,7 @@ func init() {
 		command := a.toolCommand(tools.Named("review"))
 		command.GroupID, command.Short = groupOwner, "Walk through all that waits for the owner"
 		command.Long = "In a terminal, shows each open decision, transfer, rule and note that waits, with the code that it cites,\n" +
-			"and asks what to do. With no terminal it prints them. Ids narrow the walk.\nWith --input or --json, or with ids and no terminal, it is the review tool."
+			"and asks what to do. With no terminal it prints them. Ids narrow the walk.\nWith --ids, --input or --json, it is the review tool."
 		who.addName(command)
 		asTool := command.RunE
 		asWalk := a.acts(command, func(c call) error {
@@ -35,6 +35,8 @@ func init() {
 			switch {
 			case err != nil:
 				return err
+			case len(places) == 0 && len(c.args) > 0:
+				return printText("Nothing that you named waits for review. To change a verdict, use `cairn approve ID` or `cairn reject ID`.")
 			case len(places) == 0:
 				return printText("Nothing waits for review.")
 			case !atTerminal():
@@ -43,7 +45,7 @@ func init() {
 			return reviewWalk{c.Project, &who}.through(c.ctx, places)
 		}).RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
-			if len(args) > 0 && !atTerminal() || slices.ContainsFunc([]string{"ids", "input", "json"}, command.Flags().Changed) {
+			if slices.ContainsFunc([]string{"ids", "input", "json"}, command.Flags().Changed) {
 				return asTool(command, args)
 			}
 			return asWalk(command, args)
