@@ -13,7 +13,12 @@ import (
 
 // findChanges widens the scope from what the task declared to what really changed.
 func (v *Verdict) findChanges() {
-	changed, err := task.Changes(v.r, v.Task, v.Task.BaseCommit)
+	base := v.Task.BaseCommit
+	noBase := task.WrittenByHand(v.Task) && v.r.Git().Commit != ""
+	if noBase {
+		base = task.WorkOnBranch(v.r).Base // With none, every file of the project would be reported as changed.
+	}
+	changed, err := task.Changes(v.r, v.Task, base)
 	v.Verification = &schemas.Verification{Changed: task.Showable(v.r, changed)}
 	if err != nil {
 		changed = []string{"."}
@@ -27,9 +32,13 @@ func (v *Verdict) findChanges() {
 		changed = append(changed, ".")
 		v.Warnings = append(v.Warnings, "The task was never started, and there is no upstream or default branch to compare with, so every check counts.")
 	}
+	if noBase {
+		changed = append(changed, ".")
+		v.Warnings = append(v.Warnings, "The task's file has no baseCommit, so every check counts.")
+	}
 	v.written = append(v.Task.WritePaths(), changed...)
 	v.paths = append(v.paths, changed...)
-	v.addNewlyIgnored(v.Task.BaseCommit, changed)
+	v.addNewlyIgnored(base, changed)
 
 	targets := task.TargetPaths(v.Task)
 	for _, path := range v.Verification.Changed {

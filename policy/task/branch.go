@@ -46,6 +46,9 @@ func StartUnknown(t *schemas.Task) bool {
 	return t.AdoptedCommit != "" && t.AdoptedCommit == t.BaseCommit
 }
 
+// WrittenByHand reports whether a person made the task's file, so that nothing says where its work began.
+func WrittenByHand(t *schemas.Task) bool { return t.BaseCommit == "" && t.CreatedAt.IsZero() }
+
 // startOf prefers the upstream, unless that is the branch's own copy: pushing work does not prove it.
 func startOf(branch string, forks schemas.Forks) schemas.Fork {
 	upstream := forks.Upstream
