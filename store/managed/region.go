@@ -13,6 +13,7 @@ const EntryFile = "AGENTS.md"
 // ReceiptFile lists what `cairn init` added to the project.
 const ReceiptFile = ".cairn/installed.json"
 
+// instructions has an apostrophe for each backtick, which a raw string cannot hold. So it can have no real one.
 const instructions = `
 ## Cairn
 
@@ -21,7 +22,7 @@ This project keeps its rules, tasks and lessons in Cairn: the MCP server 'cairn'
 - Follow the rules that Cairn shows you. Before you edit a file that it has said nothing of, call 'brief' with the paths.
 - Most work needs no task. When it is done, call 'handoff' with intent 'complete' and no task: the one call that ends it.
 - Make a task if the work rests on a design document, needs a decision from the user, or may outlast this conversation.
-  - Start: read the files, then call 'checkpoint' with title, origin (the user's words), writeTargets, read (the paths that you read)
+  - Start: read the files, then call 'checkpoint' with title, origin (what the user said), writeTargets, read (the paths that you read)
     and intent 'implement'.
   - Resume: call 'brief', read the files, then 'checkpoint' with the taskId, read and intent. If several tasks could be meant, ask.
   - If you stop before the end, 'checkpoint' what is completed and pending, and the nextAction.
