@@ -106,7 +106,10 @@ func advise(r Reader, caller Caller, out *schemas.BriefResult, named *schemas.Pr
 	case elsewhere:
 		out.NextAction = "No task is active here. To take one over from another worktree, run `cairn adopt ID`."
 	case hasPaths:
-		out.NextAction = "Follow the rules below. Most work needs no task: end it with handoff, intent complete."
+		out.NextAction = "Most work needs no task: end it with handoff, intent complete."
+		if len(out.Rules) > 0 {
+			out.NextAction = "Follow the rules below. " + out.NextAction
+		}
 	default:
 		out.NextAction = "No task is active. Most work needs none: call brief with the paths you will touch."
 	}

@@ -104,7 +104,8 @@ func judgeChosen(r Reader, in schemas.HandoffInput, request gate.Request, caller
 	}
 	if t := task.Unnamed(r, request.Agent); t != nil {
 		verdict := gate.Judge(r, t, request)
-		verdict.Warnings = append(verdict.Warnings, fmt.Sprintf("You named no task. This one was last saved %s ago; check that it is what the user means.", task.Age(r.Now(), t)))
+		saved := cmp.Or(task.Saved(task.Age(r.Now(), t)), "never checkpointed")
+		verdict.Warnings = append(verdict.Warnings, fmt.Sprintf("You named no task. This one was %s; check that it is what the user means.", saved))
 		return verdict, nil
 	}
 	if active := len(r.ActiveTaskIDs()); active > 0 {

@@ -29,7 +29,7 @@ func Find(start string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("%w at or above %s: no folder has .cairn or .git, and a home folder or / is never taken by itself. Fix: pass --project DIR, or `project` in the call", ErrNoProject, dir)
+	return "", fmt.Errorf("%w at or above %s: no folder has .cairn or .git, and a home folder or / is never taken by itself. Fix: run `cairn init` in the project's folder, or pass --project DIR, or `project` in the call", ErrNoProject, dir)
 }
 
 // Named gives the project for a folder that someone named: the one that holds it, or else the folder itself.

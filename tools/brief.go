@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/policy"
+	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
@@ -84,7 +85,7 @@ func BriefText(out schemas.BriefResult) string {
 
 func (p *markdown) resume(t *schemas.Resume, status schemas.TaskStatus) {
 	p.heading("Task")
-	p.line("Id %s (%s): %s", t.ID, plain.Joined(", ", string(t.Lifecycle), "revision "+strconv.Itoa(t.Revision), "saved "+t.Age+" ago", plain.Labelled("role ", t.Role)), t.Title)
+	p.line("Id %s (%s): %s", t.ID, plain.Joined(", ", string(t.Lifecycle), "revision "+strconv.Itoa(t.Revision), task.Saved(t.Age), plain.Labelled("role ", t.Role)), t.Title)
 	p.line("Status %s, recordDigest %s. %s", status, t.Digest, t.Advice)
 	p.claim(t.Claim)
 	p.list("Awaiting", t.Awaiting)

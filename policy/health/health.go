@@ -69,7 +69,7 @@ func gravest(r Reader, setup schemas.Setup) schemas.Health {
 	case setup.Private:
 		return say(schemas.HealthNotSetUp, ".cairn is private to this checkout", "`cairn init` shares it through git")
 	case setup.Project == nil && len(setup.Missing) == 0:
-		return say(schemas.HealthNotSetUp, "the tools work as it is", "`cairn init` sets up clients and sharing")
+		return say(schemas.HealthNotSetUp, "the tools work without a set-up", "`cairn init` sets up clients and sharing")
 	case len(setup.Missing) > 0:
 		return say(schemas.HealthIncomplete, "missing: "+plain.Some(setup.Missing, 3), "run `cairn doctor --fix`")
 	case len(setup.Edited) > 0:

@@ -130,12 +130,20 @@ func Summary(r Reader, t *schemas.Task) schemas.TaskSummary {
 	return summary
 }
 
-// Age is the time since the last checkpoint, in its largest unit.
+// Age is the time since the last checkpoint, in its largest unit. It is "" for a task that has had none.
 func Age(now time.Time, t *schemas.Task) string {
 	if t.UpdatedAt.IsZero() {
-		return "unknown"
+		return ""
 	}
 	return Elapsed(now.Sub(t.UpdatedAt))
+}
+
+// Saved words a task's Age, and is "" if it has none.
+func Saved(age string) string {
+	if age == "" {
+		return ""
+	}
+	return "saved " + age + " ago"
 }
 
 // Elapsed words a length of time in its largest unit.

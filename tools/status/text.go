@@ -9,6 +9,7 @@ import (
 
 	"github.com/cairn/cairn/policy"
 	"github.com/cairn/cairn/policy/matrix"
+	"github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/plain"
 )
@@ -81,9 +82,7 @@ func Text(status schemas.Status) string {
 		if t.NextAction != "" {
 			fmt.Fprintf(&out, "    Next: %s\n", plain.Line(t.NextAction))
 		}
-		if len(t.Causes) > 0 && t.Status != string(schemas.Awaiting) {
-			fmt.Fprintf(&out, "    Cause: %s\n", plain.Line(t.Causes[0]))
-		} else if len(t.Awaiting) > 0 {
+		if len(t.Causes) == 0 && len(t.Awaiting) > 0 {
 			fmt.Fprintf(&out, "    Awaits: %s\n", plain.Line(plain.Some(t.Awaiting, 3)))
 		}
 	}
@@ -102,13 +101,10 @@ func failuresFirst(check schemas.CaseState) int {
 
 // Saved words a task's age.
 func Saved(t schemas.TaskSummary) string {
-	switch {
-	case t.Idle == nil:
-		return ""
-	case *t.Idle < time.Minute:
+	if t.Idle != nil && *t.Idle < time.Minute {
 		return "saved just now"
 	}
-	return "saved " + t.Age + " ago"
+	return task.Saved(t.Age)
 }
 
 func counts(status schemas.Status, kind schemas.Kind) string {
