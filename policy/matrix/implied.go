@@ -3,12 +3,12 @@ package matrix
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/policy/scope"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // manifests are the files that tools read with no mention on their command line: what to build, with which
@@ -49,7 +49,7 @@ func Implied(c schemas.Case) schemas.Implied {
 			continue
 		}
 		for _, folder := range implied.Folders {
-			if filesByWildcard.MatchString(word) {
+			if filesByWildcard().MatchString(word) {
 				globs = append(globs, path.Join(folder, word))
 			} else {
 				implied.Files = append(implied.Files, path.Join(folder, word))
@@ -64,8 +64,8 @@ func Implied(c schemas.Case) schemas.Implied {
 }
 
 var (
-	shellWord       = regexp.MustCompile(`"[^"]*"|'[^']*'|(?:\\ |[^\s;|&()<>"'` + "`" + `])+`)
-	filesByWildcard = regexp.MustCompile(`^[\w./*-]*\*[\w./*-]*\.\w+$`)
+	shellWord       = lazy.Regexp(`"[^"]*"|'[^']*'|(?:\\ |[^\s;|&()<>"'` + "`" + `])+`)
+	filesByWildcard = lazy.Regexp(`^[\w./*-]*\*[\w./*-]*\.\w+$`)
 	// workingFolder is how a shell's command spells the folder that it starts in.
 	workingFolder = strings.NewReplacer("$PWD/", "", "${PWD}/", "", `\ `, " ", `\`, "/")
 )
@@ -89,7 +89,7 @@ func commandWords(argv []string) (words []string) {
 		if len(word) > 2 && word[0] == '-' && word[1] != '-' {
 			words = append(words, word[2:])
 		}
-		for _, inner := range shellWord.FindAllString(text, -1) {
+		for _, inner := range shellWord().FindAllString(text, -1) {
 			inner = strings.Trim(inner, `"'`)
 			if inner != text {
 				add(inner)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -50,19 +50,19 @@ func (d Dead) Cause(newPlace string) string {
 }
 
 var (
-	pathLike = regexp.MustCompile(`^[\pL\pN_.@()\[\] +-]+(/[\pL\pN_.@()\[\] +-]+)*/?$`)
-	link     = regexp.MustCompile(`\]\((?:mdc:)?([^)#\s]+)`)
-	place    = regexp.MustCompile(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
+	pathLike = lazy.Regexp(`^[\pL\pN_.@()\[\] +-]+(/[\pL\pN_.@()\[\] +-]+)*/?$`)
+	link     = lazy.Regexp(`\]\((?:mdc:)?([^)#\s]+)`)
+	place    = lazy.Regexp(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
 	// notThis matches the words before a name that is given as an example, or as what not to use.
-	notThis = regexp.MustCompile(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
+	notThis = lazy.Regexp(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
 	// inExamples matches the start of a line up to any name in a sentence or a bracket of examples.
-	inExamples = regexp.MustCompile(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
+	inExamples = lazy.Regexp(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
 	// madeUp matches a file's name that stands for any, though a project's template may once have had it.
-	madeUp = regexp.MustCompile(`^([eE]xample|[fF]oo|[yY]our|[mM]y)([A-Z_-]|\.\w+\.)`)
+	madeUp = lazy.Regexp(`^([eE]xample|[fF]oo|[yY]our|[mM]y)([A-Z_-]|\.\w+\.)`)
 	// aboutNaming matches a line in which a bare name shows how to name files.
-	aboutNaming = regexp.MustCompile(`(?i)\b(examples?:|naming\b|like\W+\w+\.)`)
+	aboutNaming = lazy.Regexp(`(?i)\b(examples?:|naming\b|like\W+\w+\.)`)
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
-	aboutAbsence = regexp.MustCompile(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
+	aboutAbsence = lazy.Regexp(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
 
 // Find gives the dead references in a text that stands in a file, in the order of its lines.
@@ -71,12 +71,12 @@ func Find(r Reader, file, text string) []Dead {
 	rows := strings.Split(text, "\n")
 	add := func(found Dead) {
 		before, _, _ := strings.Cut(rows[found.Line-1], found.Name)
-		if !aboutAbsence.MatchString(rows[found.Line-1]) && !inExamples.MatchString(before) && !slices.ContainsFunc(dead, found.repeats) {
+		if !aboutAbsence().MatchString(rows[found.Line-1]) && !inExamples().MatchString(before) && !slices.ContainsFunc(dead, found.repeats) {
 			dead = append(dead, found)
 		}
 	}
 	checkPath := func(line int, name string) {
-		if madeUp.MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming.MatchString(rows[line-1]) {
+		if madeUp().MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming().MatchString(rows[line-1]) {
 			return
 		}
 		if was, deletion := deletedPath(r, file, name); was != "" {
@@ -84,7 +84,7 @@ func Find(r Reader, file, text string) []Dead {
 		}
 	}
 	for _, code := range CodeIn(text) {
-		if !code.MayBeCommand() || code.Block == 0 && notThis.MatchString(code.Lead) {
+		if !code.MayBeCommand() || code.Block == 0 && notThis().MatchString(code.Lead) {
 			continue
 		}
 		words := strings.Fields(code.Text)
@@ -115,7 +115,7 @@ func Find(r Reader, file, text string) []Dead {
 // pathsInProse gives a line's links, and the words outside its code that have a slash and an extension.
 func pathsInProse(row string) (names []string) {
 	if strings.Contains(row, "](") {
-		for _, match := range link.FindAllStringSubmatch(row, -1) {
+		for _, match := range link().FindAllStringSubmatch(row, -1) {
 			name, err := url.PathUnescape(match[1])
 			if err != nil {
 				name = match[1]
@@ -132,7 +132,7 @@ func pathsInProse(row string) (names []string) {
 			if !strings.Contains(name, "/") || path.Ext(name) == "" || strings.Contains(name, "](") {
 				continue
 			}
-			if lead, _, _ := strings.Cut(part, word); !notThis.MatchString(lead) {
+			if lead, _, _ := strings.Cut(part, word); !notThis().MatchString(lead) {
 				names = append(names, name)
 			}
 		}
@@ -142,9 +142,9 @@ func pathsInProse(row string) (names []string) {
 
 // deletedPath gives the path that a name meant, if nothing has that name now and history shows it go.
 func deletedPath(r Reader, file, name string) (was string, deletion schemas.Deletion) {
-	written := strings.TrimPrefix(place.ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), ""), "/")
+	written := strings.TrimPrefix(place().ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), ""), "/")
 	clean := path.Clean(written)
-	if !strings.ContainsAny(written, "./") || !pathLike.MatchString(written) || strings.Trim(clean, "./") == "" || strings.HasPrefix(clean, "origin/") {
+	if !strings.ContainsAny(written, "./") || !pathLike().MatchString(written) || strings.Trim(clean, "./") == "" || strings.HasPrefix(clean, "origin/") {
 		return "", deletion
 	}
 	exact := []string{path.Join(path.Dir(file), clean), clean}

@@ -6,12 +6,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 var (
-	scriptName = regexp.MustCompile(`^[a-z][\w:-]*\w$`)
+	scriptName = lazy.Regexp(`^[a-z][\w:-]*\w$`)
 	// customaryScript matches the names that people give to scripts, and that no common program or subcommand has.
-	customaryScript = regexp.MustCompile(`^((test|lint|build|dev|format|fmt|typecheck|type-check|clean|e2e|coverage|generate|codegen|preview)(-\w+)*|check(-\w+)+)$`)
+	customaryScript = lazy.Regexp(`^((test|lint|build|dev|format|fmt|typecheck|type-check|clean|e2e|coverage|generate|codegen|preview)(-\w+)*|check(-\w+)+)$`)
 	// placeholders stand for any script.
 	placeholders     = strings.Fields("script script-name scriptname command cmd name target task recipe foo xxx sure")
 	composerCommands = strings.Fields(`about archive audit browse bump cc check-platform-reqs clear-cache clearcache config create-project depends diagnose
@@ -32,7 +34,7 @@ func undefinedScript(r Reader, words []string) string {
 	if explicit {
 		at = 2
 	}
-	if at == len(words) || !scriptName.MatchString(words[at]) || slices.Contains(placeholders, words[at]) {
+	if at == len(words) || !scriptName().MatchString(words[at]) || slices.Contains(placeholders, words[at]) {
 		return ""
 	}
 	name := words[at]
@@ -43,7 +45,7 @@ func undefinedScript(r Reader, words []string) string {
 		switch {
 		case explicit && (program == "npm" || program == "pnpm") || strings.Contains(name, ":") || program == "npm" && name == "test":
 			missing = lacks(r, isNamed("package.json"), hasScript(name))
-		case (explicit || program == "pnpm" || program == "yarn") && customaryScript.MatchString(name):
+		case (explicit || program == "pnpm" || program == "yarn") && customaryScript().MatchString(name):
 			// A dependency of that name may bring the program.
 			missing = lacks(r, isNamed("package.json"), func(text string) bool { return strings.Contains(text, name+`"`) })
 		}

@@ -2,12 +2,12 @@ package task
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -16,13 +16,13 @@ var fillers = strings.Fields(`true false yes no ok okay none null nil not n a na
 	waive waived waiver skip skipped force reason needed required necessary applicable given provided specified`)
 
 // deniesWaiver matches a text that says that there is no waiver, and then explains why.
-var deniesWaiver = regexp.MustCompile(`(?i)^\W*(no waiver\b|(none|null|n/a|(not|none) (needed|required|applicable))\s*([-–—:;,.(]|since\b|because\b|as\b))`)
+var deniesWaiver = lazy.Regexp(`(?i)^\W*(no waiver\b|(none|null|n/a|(not|none) (needed|required|applicable))\s*([-–—:;,.(]|since\b|because\b|as\b))`)
 
 // CheckReason refuses a waiver's or a skip's reason that says nothing.
 func CheckReason(field, reason string) error {
 	words := strings.FieldsFunc(strings.ToLower(reason), func(c rune) bool { return !unicode.IsLetter(c) })
 	saysSomething := slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !slices.Contains(fillers, word) })
-	if saysSomething && (field != "waiver" || !deniesWaiver.MatchString(reason)) {
+	if saysSomething && (field != "waiver" || !deniesWaiver().MatchString(reason)) {
 		return nil
 	}
 	return schemas.BadInput(field, fmt.Sprintf("%q is not a reason", plain.Cut(reason, lineChars)), "say why, or leave it out")

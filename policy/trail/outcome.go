@@ -1,11 +1,10 @@
 package trail
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // summaryBytes is the end of an output, in which a tool sums up.
@@ -13,13 +12,9 @@ const summaryBytes = 2000
 
 // These are compiled on first use, since every hook starts this program.
 var (
-	failureReport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\W*(FAIL(ED|URES?)?\b|panic: |Traceback \(most|error(\[\w+\])?: |not ok |npm (ERR!|error) |make\S*: \*\*\* |\w+Error: )` +
-			`|\b[1-9]\d* (failed|failing|failures?|errors?)\b|BUILD FAIL|: error[ :]`)
-	})
-	successReport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\W*(ok|OK|PASS)\b|\b(passed|passing|0 failures|BUILD SUCCESS\w*)\b`)
-	})
+	failureReport = lazy.Regexp(`(?m)^\W*(FAIL(ED|URES?)?\b|panic: |Traceback \(most|error(\[\w+\])?: |not ok |npm (ERR!|error) |make\S*: \*\*\* |\w+Error: )` +
+		`|\b[1-9]\d* (failed|failing|failures?|errors?)\b|BUILD FAIL|: error[ :]`)
+	successReport = lazy.Regexp(`(?m)^\W*(ok|OK|PASS)\b|\b(passed|passing|0 failures|BUILD SUCCESS\w*)\b`)
 )
 
 // outcomeOf is how a command ended. Agents often pipe a test run through tail, which always succeeds,

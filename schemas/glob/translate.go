@@ -1,19 +1,17 @@
 package glob
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 var (
 	// innerGroup is a pair of parentheses with none inside, and the sign before it.
-	innerGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([@?+*!]?)\(([^()]*)\)`) })
-	braceRange = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{(\d{1,4})\.\.(\d{1,4})\}`) })
-	foreign    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[@?+*!]\(|\[:[a-z]+:\]|\{\w+\.\.[\w.]+\}|\|`)
-	})
+	innerGroup = lazy.Regexp(`([@?+*!]?)\(([^()]*)\)`)
+	braceRange = lazy.Regexp(`\{(\d{1,4})\.\.(\d{1,4})\}`)
+	foreign    = lazy.Regexp(`[@?+*!]\(|\[:[a-z]+:\]|\{\w+\.\.[\w.]+\}|\|`)
 )
 
 // Translate rewrites what other dialects have and this one can say: @(a|b), (a|b), +(a|b), ?(a) and {1..3}.

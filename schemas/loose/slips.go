@@ -2,12 +2,11 @@ package loose
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 var (
@@ -45,9 +44,7 @@ func withoutPlaceholders(field string, from Value) Value {
 
 // callMarkup finds the tags in which models write a call: an argument's opening tag,
 // a closing tag with another tag after it, and a closing tag at the end of the text.
-var callMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(?:\w+:)?parameter(?:\s+name)?=["']?(\w+)["']?>|</([\w:]+)>\s*(?:<(\w+)>|$)`)
-})
+var callMarkup = lazy.Regexp(`<(?:\w+:)?parameter(?:\s+name)?=["']?(\w+)["']?>|</([\w:]+)>\s*(?:<(\w+)>|$)`)
 
 // checkMarkup refuses a text in which the model closed one argument wrongly, so that the later ones arrived inside it.
 // XML that is only talked about passes: it is in backticks, or its tags are balanced, or it names none of the fields.

@@ -1,9 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 const (
@@ -42,9 +42,7 @@ func privatePassages(text string) []span {
 }
 
 // withAttributes matches an opening tag such as <private reason="salary">.
-var withAttributes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^<private(\s+[\w-]+=("[^"]*"|'[^']*'|\w+))*\s*>`)
-})
+var withAttributes = lazy.Regexp(`(?i)^<private(\s+[\w-]+=("[^"]*"|'[^']*'|\w+))*\s*>`)
 
 func opensPrivate(text string, at int) bool {
 	if !hasPrefixFold(text[at:], strings.TrimSuffix(privateOpen, ">")) {

@@ -2,11 +2,11 @@ package importer
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // backlogMD reads Backlog.md's tasks: one Markdown file each, with its state in the front matter.
@@ -25,12 +25,12 @@ type backlogHead struct {
 	References   []string `json:"references,omitempty"`
 }
 
-var backlogFolder = regexp.MustCompile(`(^|/)\.?backlog/(archive/)?(tasks|completed|drafts)/`)
+var backlogFolder = lazy.Regexp(`(^|/)\.?backlog/(archive/)?(tasks|completed|drafts)/`)
 
 func (backlogMD) format() string { return "Backlog.md" }
 
 func (backlogMD) claims(in *input, file string) bool {
-	inFolder := backlogFolder.MatchString(in.placed(file))
+	inFolder := backlogFolder().MatchString(in.placed(file))
 	if !isMarkdown(file) || !inFolder && !in.named && !in.ofNotes {
 		return false
 	}

@@ -3,11 +3,11 @@ package importer
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -19,10 +19,10 @@ const wholeDecision = 2000
 
 var (
 	decisionFolders = []string{"adr", "adrs", "decisions", "decision-records", "decision_records", "architecture-decisions"}
-	statusLine      = regexp.MustCompile(`(?im)^[-*>|# ]*\**status\**\s*[:|]\** *(\S.*)$`)
-	acceptedStatus  = regexp.MustCompile(`(?i)^\W*(accepted|approved|adopted|implemented)\b`)
+	statusLine      = lazy.Regexp(`(?im)^[-*>|# ]*\**status\**\s*[:|]\** *(\S.*)$`)
+	acceptedStatus  = lazy.Regexp(`(?i)^\W*(accepted|approved|adopted|implemented)\b`)
 	// A record often keeps "Accepted" when a later line takes it back.
-	revokedStatus = regexp.MustCompile(`(?i)\b(super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced by)\b`)
+	revokedStatus = lazy.Regexp(`(?i)\b(super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced by)\b`)
 )
 
 type decision struct{ title, status, body string }
@@ -70,7 +70,7 @@ func (decisionRecords) read(b *Batch, file string) error {
 		}
 	}
 	item.Text = sentence("\n\n", "Decision ("+cmp.Or(record.status, "no status given")+"): "+title, text)
-	if !acceptedStatus.MatchString(record.status) || revokedStatus.MatchString(record.status) {
+	if !acceptedStatus().MatchString(record.status) || revokedStatus().MatchString(record.status) {
 		item.Status = string(schemas.Deprecated)
 	}
 	b.addItem(file, item)
@@ -90,7 +90,7 @@ func readDecision(in *input, file string) (decision, error) {
 	status := cmp.Or(head.Status, section(body, "status"))
 	// Further down, such a line is more likely an example.
 	opening, _, _ := strings.Cut(body, "```")
-	if line := statusLine.FindStringSubmatch(opening); status == "" && line != nil {
+	if line := statusLine().FindStringSubmatch(opening); status == "" && line != nil {
 		status = strings.Trim(line[1], "*| ")
 	}
 	record.status = plain.Cut(strings.Join(strings.Fields(status), " "), 200)

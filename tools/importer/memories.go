@@ -5,12 +5,12 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store/record"
 )
 
@@ -39,16 +39,16 @@ func (memoryFolder) read(b *Batch, file string) error { return b.readMemory(file
 // claudeMemory reads what Claude Code remembers of a project, in the user's home folder.
 type claudeMemory struct{}
 
-var claudeMemoryFolder = regexp.MustCompile(`/\.claude/projects/[^/]+/memory(/|$)`)
+var claudeMemoryFolder = lazy.Regexp(`/\.claude/projects/[^/]+/memory(/|$)`)
 
 func (claudeMemory) format() string { return "Claude Code's memory" }
 
 func (claudeMemory) claims(in *input, file string) bool {
-	return isMarkdown(file) && claudeMemoryFolder.MatchString(in.absolute(file))
+	return isMarkdown(file) && claudeMemoryFolder().MatchString(in.absolute(file))
 }
 
 func (claudeMemory) read(b *Batch, file string) error {
-	if !claudeMemoryFolder.MatchString(b.in.absolute(b.in.target)) {
+	if !claudeMemoryFolder().MatchString(b.in.absolute(b.in.target)) {
 		b.skip(path.Dir(file), "it holds one person's memories, and records are shared; name the folder to import it")
 		return nil
 	}

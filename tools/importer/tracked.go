@@ -3,12 +3,12 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // issue is an entry of a tracker, such as beads or Backlog.md.
@@ -22,7 +22,7 @@ type issue struct {
 	created, updated   time.Time
 }
 
-var listEntry = regexp.MustCompile(`^(?:[-*]|\d+\.) +(?:\[([ xX])\] +)?(?:#\d+ +)?(.+)`)
+var listEntry = lazy.Regexp(`^(?:[-*]|\d+\.) +(?:\[([ xX])\] +)?(?:#\d+ +)?(.+)`)
 
 // addIssues turns the issues into tasks. It runs last, since one may depend on an issue of a later file.
 func (b *Batch) addIssues() {
@@ -74,7 +74,7 @@ func (i issue) task() *schemas.Task {
 	}
 	for row := range strings.Lines(tidy(i.criteria)) {
 		text := strings.TrimSpace(row)
-		entry := listEntry.FindStringSubmatch(text)
+		entry := listEntry().FindStringSubmatch(text)
 		last := len(task.Requirements) - 1
 		switch {
 		case text == "":

@@ -1,20 +1,17 @@
 package status
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
 var (
 	// active finds what Markdown or a code host acts on: markup, a mention, an issue, a link, an emoji.
-	active = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?i)[\\\\`*_~$<>\\[\\]&|@#]|://|www\\.|gh-\\d|:[a-z+-][\\w+-]*:|:\\d{3,}:")
-	})
+	active = lazy.Regexp("(?i)[\\\\`*_~$<>\\[\\]&|@#]|://|www\\.|gh-\\d|:[a-z+-][\\w+-]*:|:\\d{3,}:")
 	// opener finds a first word that would start a list or a rule.
-	opener = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([-+=]+|\d+[.)])$`) })
+	opener = lazy.Regexp(`^([-+=]+|\d+[.)])$`)
 )
 
 // inert puts text on one line of Markdown, with each word that would act in a code span.

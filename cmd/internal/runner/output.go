@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store/secrets"
 )
 
@@ -184,7 +184,7 @@ func namesFile(value string) bool {
 	return err == nil
 }
 
-var escapeSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[ -/]*[@-~]") })
+var escapeSequence = lazy.Regexp("\x1b\\[[0-9;?]*[ -/]*[@-~]")
 
 // plainText is a check's output without the colour and line ends that a tool printed anyway.
 func plainText(text string) string {

@@ -2,21 +2,21 @@ package git
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // How the reflog words the moves that matter. Git does not translate these.
 var (
-	fastForwarded = regexp.MustCompile(`^(pull|merge)\b.*: Fast-forward`)
-	cloned        = regexp.MustCompile(`^clone: `)
-	switched      = regexp.MustCompile(`^checkout: moving from (\S+) to (\S+)$`)
-	rebaseBegun   = regexp.MustCompile(`^(pull|rebase)\b[^:]*: checkout `)
-	rebasedOnto   = regexp.MustCompile(`^(?:pull|rebase)\b.*: refs/heads/\S+ onto ([0-9a-f]+)$`)
-	committed     = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b`)
+	fastForwarded = lazy.Regexp(`^(pull|merge)\b.*: Fast-forward`)
+	cloned        = lazy.Regexp(`^clone: `)
+	switched      = lazy.Regexp(`^checkout: moving from (\S+) to (\S+)$`)
+	rebaseBegun   = lazy.Regexp(`^(pull|rebase)\b[^:]*: checkout `)
+	rebasedOnto   = lazy.Regexp(`^(?:pull|rebase)\b.*: refs/heads/\S+ onto ([0-9a-f]+)$`)
+	committed     = lazy.Regexp(`^(commit|cherry-pick|revert|am)\b`)
 )
 
 // Commits says how head came from base.
@@ -91,18 +91,18 @@ func (r Repo) readReflogs(commits *schemas.Commits, base, branch string, ofHead 
 		}
 	}
 	for _, entry := range ofHead {
-		moved := fastForwarded.MatchString(entry.subject) || rebaseBegun.MatchString(entry.subject)
-		if cloned.MatchString(entry.subject) || branch == "" && moved {
+		moved := fastForwarded().MatchString(entry.subject) || rebaseBegun().MatchString(entry.subject)
+		if cloned().MatchString(entry.subject) || branch == "" && moved {
 			arrived(entry.From, entry.To)
 		}
 	}
 	// HEAD's log also tells of other branches, which may have taken in this one's commits.
 	for _, entry := range r.lineOf(branch, base, ofHead) {
-		onto := rebasedOnto.FindStringSubmatch(entry.subject)
+		onto := rebasedOnto().FindStringSubmatch(entry.subject)
 		switch {
-		case committed.MatchString(entry.subject):
+		case committed().MatchString(entry.subject):
 			commits.MadeHere[entry.To] = true
-		case fastForwarded.MatchString(entry.subject):
+		case fastForwarded().MatchString(entry.subject):
 			arrived(entry.From, entry.To)
 		case onto != nil:
 			arrived(entry.From, onto[1])
@@ -130,7 +130,7 @@ func (r Repo) lineOf(branch, base string, ofHead []reflogEntry) (line []reflogEn
 // startedFrom names the branch that was checked out when another was made at its tip, or gives "".
 func startedFrom(branch, fork string, ofHead []reflogEntry) string {
 	for _, entry := range slices.Backward(ofHead) {
-		names := switched.FindStringSubmatch(entry.subject)
+		names := switched().FindStringSubmatch(entry.subject)
 		if names != nil && names[2] == branch && entry.From == fork && entry.To == fork {
 			return names[1]
 		}

@@ -2,16 +2,16 @@ package git
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 var (
-	merged     = regexp.MustCompile(`^(?:merge (.+?): |commit \(merge\): Merge (?:remote-tracking )?branch '([^']+)')`)
-	returnedTo = regexp.MustCompile(`^(?:pull|rebase)\b.*: returning to refs/heads/(\S+)$`)
+	merged     = lazy.Regexp(`^(?:merge (.+?): |commit \(merge\): Merge (?:remote-tracking )?branch '([^']+)')`)
+	returnedTo = lazy.Regexp(`^(?:pull|rebase)\b.*: returning to refs/heads/(\S+)$`)
 )
 
 // trunks are the usual names of the branch that collects everyone's work.
@@ -25,7 +25,7 @@ func isTrunk(branch string) bool { return slices.Contains(trunks, path.Base(bran
 // sideMerges lists the merges of branches other than a trunk that are among the commits.
 func sideMerges(commits schemas.Commits, ofHead []reflogEntry) (merges []schemas.Merge) {
 	for _, entry := range ofHead {
-		names := merged.FindStringSubmatch(entry.subject)
+		names := merged().FindStringSubmatch(entry.subject)
 		_, since := commits.Parents[entry.To]
 		if since && names != nil && !isTrunk(names[1]+names[2]) {
 			merges = append(merges, schemas.Merge{Arrival: entry.Arrival, By: entry.by})
@@ -41,14 +41,14 @@ func (r Repo) sideFiles(commits schemas.Commits, base string, ofHead []reflogEnt
 	branch := firstBranch(ofHead)
 	begun := false
 	for _, entry := range slices.Backward(ofHead) {
-		names := switched.FindStringSubmatch(entry.subject)
+		names := switched().FindStringSubmatch(entry.subject)
 		if names == nil {
-			names = returnedTo.FindStringSubmatch(entry.subject)
+			names = returnedTo().FindStringSubmatch(entry.subject)
 		}
 		if names != nil {
 			branch = names[len(names)-1]
 		}
-		if begun && branch != "" && !isTrunk(branch) && committed.MatchString(entry.subject) && !commits.MadeHere[entry.To] {
+		if begun && branch != "" && !isTrunk(branch) && committed().MatchString(entry.subject) && !commits.MadeHere[entry.To] {
 			made = append(made, entry.To)
 		}
 		begun = begun || entry.To == base
@@ -64,7 +64,7 @@ func (r Repo) sideFiles(commits schemas.Commits, base string, ofHead []reflogEnt
 // firstBranch names the branch on which HEAD's log starts, or gives "" if HEAD never left it.
 func firstBranch(ofHead []reflogEntry) string {
 	for _, entry := range slices.Backward(ofHead) {
-		names := switched.FindStringSubmatch(entry.subject)
+		names := switched().FindStringSubmatch(entry.subject)
 		if names != nil {
 			return names[1]
 		}

@@ -3,11 +3,12 @@ package discover
 import (
 	"encoding/xml"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // This file finds what a command does because of the project's settings, which its own words do not show.
@@ -21,9 +22,9 @@ func (t *tree) rewrites(step command) bool {
 }
 
 var (
-	fixerName     = regexp.MustCompile(`(^|[:_.-])(fmt|format|fix|tidy)$`)
-	generatorName = regexp.MustCompile(`(^|[:_.-])(generate|gen|codegen|manifests|mocks)$`)
-	checkerName   = regexp.MustCompile(`check|test|verify`)
+	fixerName     = lazy.Regexp(`(^|[:_.-])(fmt|format|fix|tidy)$`)
+	generatorName = lazy.Regexp(`(^|[:_.-])(generate|gen|codegen|manifests|mocks)$`)
+	checkerName   = lazy.Regexp(`check|test|verify`)
 )
 
 // soundsLikeWriting goes by a script's name, since its tool, or the file that defines it, may be unknown here.
@@ -34,7 +35,7 @@ func (c *call) soundsLikeWriting() bool {
 		names = names[:min(len(names), 1)]
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		return !checkerName.MatchString(name) && (fixerName.MatchString(name) || generatorName.MatchString(name) && c.runner.ecosystem != javascript)
+		return !checkerName().MatchString(name) && (fixerName().MatchString(name) || generatorName().MatchString(name) && c.runner.ecosystem != javascript)
 	})
 }
 
@@ -93,10 +94,10 @@ func (f *folder) buildTexts(pattern string) string {
 
 var (
 	// gradleInert matches comments, and lines that only pass a task on to the included builds.
-	gradleInert     = regexp.MustCompile(`(?m)^\s*//.*|.*includedBuild.*`)
-	gradleDepends   = regexp.MustCompile(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
-	gradleFormatter = regexp.MustCompile(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
-	detektCorrects  = regexp.MustCompile(`autoCorrect(\s*=\s*|\.set\()true`)
+	gradleInert     = lazy.Regexp(`(?m)^\s*//.*|.*includedBuild.*`)
+	gradleDepends   = lazy.Regexp(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
+	gradleFormatter = lazy.Regexp(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
+	detektCorrects  = lazy.Regexp(`autoCorrect(\s*=\s*|\.set\()true`)
 )
 
 // gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
@@ -105,23 +106,23 @@ func (f *folder) gradleFormatters(checks bool) []string {
 	for _, name := range f.glob("{buildSrc,build-logic,gradle}/**/*.{gradle,kts,kt,groovy}") {
 		text += f.text(name) + "\n"
 	}
-	text = gradleInert.ReplaceAllString(text, "")
-	tasks := gradleFormatter.FindAllString(strings.Join(gradleDepends.FindAllString(text, -1), "\n"), -1)
-	if checks && detektCorrects.MatchString(text) {
+	text = gradleInert().ReplaceAllString(text, "")
+	tasks := gradleFormatter().FindAllString(strings.Join(gradleDepends().FindAllString(text, -1), "\n"), -1)
+	if checks && detektCorrects().MatchString(text) {
 		tasks = append(tasks, "detekt")
 	}
 	slices.Sort(tasks)
 	return slices.Compact(tasks)
 }
 
-var msbuildCommand = regexp.MustCompile(`<Exec\s[^>]*Command="([^"]*)"`)
+var msbuildCommand = lazy.Regexp(`<Exec\s[^>]*Command="([^"]*)"`)
 
 func (f *folder) msbuildSwitches() (flags []string) {
 	text := f.buildTexts("*.{props,targets,csproj}")
 	if strings.Contains(strings.ToLower(text), "csharpier.msbuild") {
 		flags = append(flags, "-p:CSharpier_Bypass=true")
 	}
-	for _, run := range msbuildCommand.FindAllStringSubmatch(text, -1) {
+	for _, run := range msbuildCommand().FindAllStringSubmatch(text, -1) {
 		if step := parse(f.dir, run[1]); step.has("dotnet") && step.unsafe() {
 			return append(flags, unknownFormatter)
 		}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // command is one program with its arguments, in a folder.
@@ -17,11 +19,11 @@ type command struct {
 }
 
 var (
-	shellWord      = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-	assignment     = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	substitution   = regexp.MustCompile(`\$?\$\(([^()]*)\)`)
-	programVersion = regexp.MustCompile(`\b(@.*|\.phar|-(v\d[\d.]*)?)$`)
-	separators     = regexp.MustCompile("&&|\\|\\||[;|\n`]|\\$\\(")
+	shellWord      = lazy.Regexp(`(?:"[^"]*"|'[^']*'|\S)+`)
+	assignment     = lazy.Regexp(`^[A-Za-z_]\w*=`)
+	substitution   = lazy.Regexp(`\$?\$\(([^()]*)\)`)
+	programVersion = lazy.Regexp(`\b(@.*|\.phar|-(v\d[\d.]*)?)$`)
+	separators     = lazy.Regexp("&&|\\|\\||[;|\n`]|\\$\\(")
 )
 
 // output stands for what a command prints.
@@ -30,9 +32,9 @@ const output = "$OUTPUT"
 // parse splits a simple command into words, as a shell does.
 func parse(dir, text string) command {
 	c := command{dir: dir}
-	for _, word := range shellWord.FindAllString(text, -1) {
+	for _, word := range shellWord().FindAllString(text, -1) {
 		word = strings.NewReplacer(`"`, "", `'`, "").Replace(word)
-		if len(c.words) == 0 && assignment.MatchString(word) {
+		if len(c.words) == 0 && assignment().MatchString(word) {
 			c.env = append(c.env, word)
 		} else {
 			c.words = append(c.words, word)
@@ -49,10 +51,10 @@ func (t *tree) commandsIn(dir, body string) []command {
 	for row := range strings.Lines(body) {
 		row, _, _ = strings.Cut(" "+row, " #")
 		// A substitution is a command of its own, and must not cut the one around it in two.
-		for inner := substitution.FindStringSubmatch(row); inner != nil; inner = substitution.FindStringSubmatch(row) {
+		for inner := substitution().FindStringSubmatch(row); inner != nil; inner = substitution().FindStringSubmatch(row) {
 			row = strings.Replace(row, inner[0], output, 1) + ";" + inner[1]
 		}
-		for _, text := range separators.Split(row, -1) {
+		for _, text := range separators().Split(row, -1) {
 			c := parse(dir, strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "do "), " \t@+-(){}"))
 			switch {
 			case len(c.words) == 0 || slices.Contains([]string{"echo", "printf"}, c.words[0]) || strings.HasPrefix(c.words[0], "#"):
@@ -78,7 +80,7 @@ func (c command) line() string {
 	for i, word := range words {
 		fetched := i > 0 && (c.words[i-1] == "run" && strings.Contains(word, "/") || strings.LastIndex(word, "@") > 0)
 		if i == 0 || fetched || strings.Contains(word, "bin/") || strings.HasSuffix(word, "w") && strings.HasPrefix(word, "./") {
-			words[i] = programVersion.ReplaceAllString(path.Base(word), "")
+			words[i] = programVersion().ReplaceAllString(path.Base(word), "")
 		}
 	}
 	return " " + strings.Join(words, " ") + " "

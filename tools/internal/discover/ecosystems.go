@@ -6,11 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 const (
@@ -27,10 +28,10 @@ const (
 )
 
 var (
-	includedBuild = regexp.MustCompile(`(?m)^includeBuild\W+([\w/-]+)`)
-	nxTests       = regexp.MustCompile(`"test"|jest|vitest`)
-	jvmTestFolder = regexp.MustCompile(`(^|/)(src/\w*Test|test)$`)
-	denoTestFile  = regexp.MustCompile(`(^|[/._])test\.m?[jt]sx?$`)
+	includedBuild = lazy.Regexp(`(?m)^includeBuild\W+([\w/-]+)`)
+	nxTests       = lazy.Regexp(`"test"|jest|vitest`)
+	jvmTestFolder = lazy.Regexp(`(^|/)(src/\w*Test|test)$`)
+	denoTestFile  = lazy.Regexp(`(^|[/._])test\.m?[jt]sx?$`)
 )
 
 var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, swift, elixir, javascript}
@@ -119,7 +120,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c = f.check("pytest", f.place(file, "[tool.pytest", "[project]"), f.pythonTest()...)
 	case javascript:
 		c = f.check(f.packageManager()+"-test", f.place(file, `"name"`), f.workspaceTest()...)
-		if file != "package.json" && f.hasFile(denoTestFile.MatchString) {
+		if file != "package.json" && f.hasFile(denoTestFile().MatchString) {
 			c = f.check("deno-test", f.path(file), "deno", "test")
 		}
 	case jvm:
@@ -135,7 +136,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 			c.words[1] = "verify"
 		}
 		// A task's bare name does not reach into included builds.
-		for _, included := range includedBuild.FindAllStringSubmatch(f.text(file), -1) {
+		for _, included := range includedBuild().FindAllStringSubmatch(f.text(file), -1) {
 			if f.has(included[1] + "/src/test") {
 				c.words = append(c.words, ":"+path.Base(included[1])+":test")
 			}
@@ -144,7 +145,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 			c.words[0] = "./" + wrapper
 		}
 		// An app's Android shell, or a build's own plugins, tend to have no tests.
-		if f.dir != "." && !f.hasFile(jvmTestFolder.MatchString) {
+		if f.dir != "." && !f.hasFile(jvmTestFolder().MatchString) {
 			c.words = nil
 		}
 	case dotnet:
@@ -260,7 +261,7 @@ func (f *folder) workspaceTest() []string {
 		return member.scriptsOf(packageScripts)["test"].body != ""
 	})
 	// Nx also finds the packages' targets by its plugins.
-	if f.has("nx.json") && (tested || nxTests.MatchString(f.text("nx.json"))) {
+	if f.has("nx.json") && (tested || nxTests().MatchString(f.text("nx.json"))) {
 		return append(f.launcher(), "nx", "run-many", "--targets=test")
 	}
 	if !tested || !f.isWorkspace() {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // effects recognises, in a command's line, what the command does.
@@ -27,7 +29,7 @@ type testTool struct {
 }
 
 // excludedTask matches a task that Gradle is told to leave out.
-var excludedTask = regexp.MustCompile(` -x [a-zA-Z:]+`)
+var excludedTask = lazy.Regexp(` -x [a-zA-Z:]+`)
 
 // knownEffects is compiled on first use, since every hook starts this program.
 var knownEffects = sync.OnceValue(func() effects {
@@ -86,7 +88,7 @@ var knownEffects = sync.OnceValue(func() effects {
 // unsafe reports whether a command never ends, or changes the project's files.
 func (c command) unsafe() bool {
 	known := knownEffects()
-	line := excludedTask.ReplaceAllString(c.line(), "")
+	line := excludedTask().ReplaceAllString(c.line(), "")
 	if known.installs.MatchString(line) {
 		return false
 	}
@@ -103,7 +105,7 @@ func (c command) unsafe() bool {
 func (c command) records() bool {
 	known := knownEffects()
 	asks := slices.ContainsFunc(slices.Concat(c.env, c.words), func(word string) bool {
-		isSetting := strings.HasPrefix(word, "-") || assignment.MatchString(word)
+		isSetting := strings.HasPrefix(word, "-") || assignment().MatchString(word)
 		return isSetting && known.updates.MatchString(word) && !known.declines.MatchString(word)
 	})
 	return asks || c.has("-u") && !c.has("mocha", "python", "python3")

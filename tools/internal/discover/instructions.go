@@ -3,26 +3,26 @@ package discover
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/policy/mention"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
 
 var (
-	forbids = regexp.MustCompile(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
-	bans    = regexp.MustCompile(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
-	narrows = regexp.MustCompile(`(?i)\b(single|specific|one test)\b`)
+	forbids = lazy.Regexp(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
+	bans    = lazy.Regexp(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
+	narrows = lazy.Regexp(`(?i)\b(single|specific|one test)\b`)
 	// specialCase matches the words beside a command whose options are not for every day.
-	specialCase = regexp.MustCompile(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
+	specialCase = lazy.Regexp(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
-	needsMore = regexp.MustCompile(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live|docker)\b`)
+	needsMore = lazy.Regexp(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live|docker)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
-	exceptMore = regexp.MustCompile(`(?i)\b(all|unit|no|not|without|skip\w*|exclud\w*)\b`)
+	exceptMore = lazy.Regexp(`(?i)\b(all|unit|no|not|without|skip\w*|exclud\w*)\b`)
 	// androidTests matches the task for the unit tests of one variant, which is as whole as an Android suite gets.
-	androidTests = regexp.MustCompile(`^test\w*Debug(UnitTest)?$`)
+	androidTests = lazy.Regexp(`^test\w*Debug(UnitTest)?$`)
 	// narrowingFlags pick some tests, or run none.
 	narrowingFlags = []string{
 		"-k", "-t", "-run", "--run", "-bench", "-fuzz", "--filter", "--tests", "-Dtest", "-pl", "-p", "--package", "--test", "--lib", "--bin", "--doc", "--no-run",
@@ -95,7 +95,7 @@ func (f *folder) instructed(files []string) []candidate {
 					dir = f.entered(dir, c.words[1])
 					continue
 				}
-				if dir == "" || len(c.words) == 0 || !code.MayBeCommand() || strings.ContainsAny(text, "<>[]{}|;$") || forbids.MatchString(code.Lead) {
+				if dir == "" || len(c.words) == 0 || !code.MayBeCommand() || strings.ContainsAny(text, "<>[]{}|;$") || forbids().MatchString(code.Lead) {
 					continue
 				}
 				next, rank := f.judge(c, code)
@@ -133,7 +133,7 @@ func (f *folder) codeIn(file string) []mention.Code {
 func (f *folder) bansTool(c command) bool {
 	return slices.ContainsFunc(f.instructions(), func(file string) bool {
 		return slices.ContainsFunc(f.codeIn(file), func(code mention.Code) bool {
-			return strings.Contains(code.Row, "directly") && strings.HasPrefix(c.line(), " "+code.Text+" ") && bans.MatchString(code.Lead)
+			return strings.Contains(code.Row, "directly") && strings.HasPrefix(c.line(), " "+code.Text+" ") && bans().MatchString(code.Lead)
 		})
 	})
 }
@@ -168,7 +168,7 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	here := f.folder(c.dir)
 	// A tool's bare name in a sentence says what the project uses, not how to run it.
 	mentioned := len(c.words) == 1 && code.Block == 0 && !strings.Contains(c.words[0], "/")
-	if ecosystem == "" || mentioned || narrows.MatchString(code.Lead) || !here.runsWholeSuite(c) {
+	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead) || !here.runsWholeSuite(c) {
 		return candidate{}, -1
 	}
 	usual, found := here.defaultTest(ecosystem)
@@ -216,7 +216,7 @@ func isSpecialCase(code mention.Code) bool {
 	_, after, _ := strings.Cut(code.Row, code.Text)
 	after, _, _ = strings.Cut(strings.TrimPrefix(after, "`"), "`")
 	about := code.Lead + " " + after
-	return specialCase.MatchString(about) || needsMore.MatchString(about) && !exceptMore.MatchString(about)
+	return specialCase().MatchString(about) || needsMore().MatchString(about) && !exceptMore().MatchString(about)
 }
 
 func (c command) hasOptions() bool {
@@ -254,7 +254,7 @@ func (f *folder) runsWholeSuite(c command) bool {
 				return false
 			}
 		case strings.Trim(word, "0123456789") == "": // It is a flag's value.
-		case strings.HasPrefix(word, "-"), androidTests.MatchString(word), slices.Contains(f.solutions(), path.Clean(word)):
+		case strings.HasPrefix(word, "-"), androidTests().MatchString(word), slices.Contains(f.solutions(), path.Clean(word)):
 		case !slices.Contains(plainWords, path.Base(word)) || i > 0 && strings.Contains(path.Clean(word), "/") && !strings.Contains(word, "bin/"):
 			return false
 		}

@@ -1,17 +1,18 @@
 package discover
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 var (
-	rakeNamespace = regexp.MustCompile(`^namespace\W+(\w+)`)
-	rakeTask      = regexp.MustCompile(`^(?:multi)?task[ (]+["':]*(\w+(?::\w+)*)["']?(.*)`)
+	rakeNamespace = lazy.Regexp(`^namespace\W+(\w+)`)
+	rakeTask      = lazy.Regexp(`^(?:multi)?task[ (]+["':]*(\w+(?::\w+)*)["']?(.*)`)
 	// rakeLibraryTask matches the tasks that Minitest, RSpec and RuboCop define, with their optional name.
-	rakeLibraryTask = regexp.MustCompile(`^(?:::)?(\w+)::[\w:]*Task\.(?:new|create)[ (]*(?:["':]+(\w+)|(\w+):)?`)
-	rakeName        = regexp.MustCompile(`\w+(?::\w+)*`)
-	rakeInvokes     = regexp.MustCompile(`Rake::Task\[["':]+([\w:]+)`)
+	rakeLibraryTask = lazy.Regexp(`^(?:::)?(\w+)::[\w:]*Task\.(?:new|create)[ (]*(?:["':]+(\w+)|(\w+):)?`)
+	rakeName        = lazy.Regexp(`\w+(?::\w+)*`)
+	rakeInvokes     = lazy.Regexp(`Rake::Task\[["':]+([\w:]+)`)
 	rubyPunctuation = strings.NewReplacer(",", " ", "[", " ", "]", " ", "(", " ", ")", " ")
 )
 
@@ -34,7 +35,7 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 		depth := indentation(row)
 		if depth == 0 && text != "" {
 			namespace = ""
-			if opened := rakeNamespace.FindStringSubmatch(text); opened != nil {
+			if opened := rakeNamespace().FindStringSubmatch(text); opened != nil {
 				namespace = opened[1] + ":"
 			}
 		}
@@ -50,7 +51,7 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 			if strings.HasPrefix(body, "rubocop") {
 				body += " " + rubyPunctuation.Replace(inner) // Its options may ask for corrections.
 			} else if !strings.HasPrefix(strings.TrimSpace(inner), "puts") {
-				body += "\n" + rubyPunctuation.Replace(rakeInvokes.ReplaceAllString(inner, "\nrake $1\n"))
+				body += "\n" + rubyPunctuation.Replace(rakeInvokes().ReplaceAllString(inner, "\nrake $1\n"))
 			}
 		}
 		scripts[namespace+task] = script{scripts[namespace+task].body + "\n" + body, f.lines(name, at, at)}
@@ -59,14 +60,14 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 
 // rakeHead gives the task that a row defines, and what the row itself makes it run.
 func rakeHead(row string) (task, body string) {
-	if head := rakeTask.FindStringSubmatch(row); head != nil {
+	if head := rakeTask().FindStringSubmatch(row); head != nil {
 		needs, _, _ := strings.Cut(strings.NewReplacer("%i", "", "%w", "", " do", "#").Replace(head[2]), "#")
-		for _, name := range rakeName.FindAllString(needs, -1) {
+		for _, name := range rakeName().FindAllString(needs, -1) {
 			body += "rake " + name + "\n"
 		}
 		return head[1], body
 	}
-	head := rakeLibraryTask.FindStringSubmatch(row)
+	head := rakeLibraryTask().FindStringSubmatch(row)
 	switch {
 	case head == nil:
 	case head[1] == "RSpec":

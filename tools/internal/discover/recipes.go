@@ -3,20 +3,21 @@ package discover
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // This file reads Make and just, whose recipes are indented lines.
 
 var (
-	makeVariable = regexp.MustCompile(`^(?:export +)?([\w.]+)\s*[:?+]*=\s*(.*)`)
-	makeUse      = regexp.MustCompile(`\$[({]([\w.]+)[)}]`)
+	makeVariable = lazy.Regexp(`^(?:export +)?([\w.]+)\s*[:?+]*=\s*(.*)`)
+	makeUse      = lazy.Regexp(`\$[({]([\w.]+)[)}]`)
 	// makePattern matches $(DIRS:%=test/%), which stands for the rule test/%.
-	makePattern = regexp.MustCompile(`\$\(\w+:%=([^)]*)\)`)
-	justImport  = regexp.MustCompile(`(?m)^import\?? +["'](.+)["']`)
-	justRecipe  = regexp.MustCompile(`^@?([\w-]+)( [^:]*)?:([^=].*)?$`)
+	makePattern = lazy.Regexp(`\$\(\w+:%=([^)]*)\)`)
+	justImport  = lazy.Regexp(`(?m)^import\?? +["'](.+)["']`)
+	justRecipe  = lazy.Regexp(`^@?([\w-]+)( [^:]*)?:([^=].*)?$`)
 )
 
 func readMakefile(f *folder) map[string]script {
@@ -27,10 +28,10 @@ func readMakefile(f *folder) map[string]script {
 		rows := strings.Split(f.text(files[i]), "\n")
 		for at := 0; at < len(rows); at++ {
 			row, _, _ := strings.Cut(rows[at], "#")
-			head, inline, _ := strings.Cut(makePattern.ReplaceAllString(row, "$1"), ";")
+			head, inline, _ := strings.Cut(makePattern().ReplaceAllString(row, "$1"), ";")
 			targets, needs, isRule := strings.Cut(head, ":")
 			words := strings.Fields(row)
-			set := makeVariable.FindStringSubmatch(row)
+			set := makeVariable().FindStringSubmatch(row)
 			switch {
 			case len(words) == 0 || row[0] == '\t':
 			case set != nil:
@@ -53,7 +54,7 @@ func readMakefile(f *folder) map[string]script {
 	}
 	for target, rule := range scripts {
 		for range 3 { // A variable may use others.
-			rule.body = makeUse.ReplaceAllStringFunc(rule.body, func(use string) string { return variables[use[2:len(use)-1]] })
+			rule.body = makeUse().ReplaceAllStringFunc(rule.body, func(use string) string { return variables[use[2:len(use)-1]] })
 		}
 		// The variable that named the program may be set elsewhere.
 		rule.body = strings.NewReplacer("\t -", "\t$PROGRAM -", "\t@ -", "\t$PROGRAM -").Replace(rule.body)
@@ -65,7 +66,7 @@ func readMakefile(f *folder) map[string]script {
 func readJustfile(f *folder) map[string]script {
 	name := f.first("justfile", "Justfile", ".justfile")
 	scripts := map[string]script{}
-	for _, imported := range justImport.FindAllStringSubmatch(f.text(name), -1) {
+	for _, imported := range justImport().FindAllStringSubmatch(f.text(name), -1) {
 		f.addRecipes(scripts, path.Clean(imported[1]))
 	}
 	f.addRecipes(scripts, name)
@@ -75,7 +76,7 @@ func readJustfile(f *folder) map[string]script {
 func (f *folder) addRecipes(scripts map[string]script, name string) {
 	rows := strings.Split(f.text(name), "\n")
 	for at, row := range rows {
-		head := justRecipe.FindStringSubmatch(row)
+		head := justRecipe().FindStringSubmatch(row)
 		if head == nil {
 			continue
 		}

@@ -1,10 +1,10 @@
 package discover
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
 
@@ -24,7 +24,7 @@ func suiteRank(name string) int {
 	return slices.Index(slices.Concat(wholeSuites, mainSuites), strings.NewReplacer("-", ":", "_", ":").Replace(name))
 }
 
-var servicesNeeded = regexp.MustCompile(`(?i)e2e|integration|playwright|cypress|docker|\b(api|live)[-_]tests`)
+var servicesNeeded = lazy.Regexp(`(?i)e2e|integration|playwright|cypress|docker|\b(api|live)[-_]tests`)
 
 // asksTooMuch reports whether a script such as test:all adds, to the script test, suites that need services or keys.
 // A check that passes on few machines proves nothing on the others.
@@ -34,7 +34,7 @@ func (t *tree) asksTooMuch(c candidate, steps []command) bool {
 		return false
 	}
 	return t.folder(called.dir).scriptsOf(called.runner)["test"].source != "" &&
-		slices.ContainsFunc(steps, func(step command) bool { return servicesNeeded.MatchString(step.line()) })
+		slices.ContainsFunc(steps, func(step command) bool { return servicesNeeded().MatchString(step.line()) })
 }
 
 func (f *folder) scriptCandidate(r *runner, name string) candidate {

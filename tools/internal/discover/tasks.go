@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v4"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // This file reads the runners whose tasks are tables of YAML or TOML.
@@ -47,7 +48,7 @@ func (f *folder) addTasks(scripts map[string]script, name, prefix string) map[st
 }
 
 // miseDepends matches the comment in which a task that is a file names those that it needs.
-var miseDepends = regexp.MustCompile(`(?m)^# ?\[?MISE\]? depends\w* ?=.*`)
+var miseDepends = lazy.Regexp(`(?m)^# ?\[?MISE\]? depends\w* ?=.*`)
 
 func readMise(f *folder) map[string]script {
 	name := f.first("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml")
@@ -64,7 +65,7 @@ func readMise(f *folder) map[string]script {
 		for _, file := range f.glob(dir + "/**") {
 			task := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".sh"), "/_default")
 			if text := f.text(file); text != "" {
-				text = miseDepends.ReplaceAllStringFunc(text, func(row string) string {
+				text = miseDepends().ReplaceAllStringFunc(text, func(row string) string {
 					return "mise run " + strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(row[strings.Index(row, "=")+1:])
 				})
 				scripts[strings.ReplaceAll(task, "/", ":")] = script{text, f.path(file)}

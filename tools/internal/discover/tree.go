@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/cairn/cairn/policy/mention"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
 
@@ -18,7 +18,7 @@ import (
 const maxDepth = 3
 
 // notComponents are folders whose build files are not about the project itself.
-var notComponents = regexp.MustCompile(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|templates?|e2e)([-_].*)?|` +
+var notComponents = lazy.Regexp(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|templates?|e2e)([-_].*)?|` +
 	`.*[-_](bench|benchmarks?|tests?|examples?)|fuzz|fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground|experimental|archived?)$`)
 
 // tree is the project's folders that may hold a component.
@@ -51,7 +51,7 @@ func readTree(s *store.Snapshot) *tree {
 		entries, _ := os.ReadDir(s.Project().Path(dir)) // An unreadable folder has nothing to propose.
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			if entry.IsDir() && !notComponents.MatchString(entry.Name()) && !t.ignored[name+"/"] && !slices.Contains(t.folder(name).names, ".git") {
+			if entry.IsDir() && !notComponents().MatchString(entry.Name()) && !t.ignored[name+"/"] && !slices.Contains(t.folder(name).names, ".git") {
 				if _, denied := s.Files.Clean(name); denied == "" {
 					t.dirs = append(t.dirs, name)
 				}

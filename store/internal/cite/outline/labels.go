@@ -1,16 +1,17 @@
 package outline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 var (
-	caseLabel   = regexp.MustCompile(`^(case\b|default\s*(:|->))`)
-	firstString = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	directive   = regexp.MustCompile(`^#\s*(if|el|endif)`)
-	buildStage  = regexp.MustCompile(`(?i)^FROM\s.*?(?:\sAS\s+(\S+))?$`)
+	caseLabel   = lazy.Regexp(`^(case\b|default\s*(:|->))`)
+	firstString = lazy.Regexp("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	directive   = lazy.Regexp(`^#\s*(if|el|endif)`)
+	buildStage  = lazy.Regexp(`(?i)^FROM\s.*?(?:\sAS\s+(\S+))?$`)
 )
 
 // Labels lists what decides the meaning of a line, and neither PositionOf nor Nesting gives: a comment around it,
@@ -49,9 +50,9 @@ func (o *Outline) quotedName(holder int) []string {
 	switch {
 	case len(code) > maxLine:
 	case o.language.quotedKeys:
-		return firstString.FindAllString(o.texts[holder], -1)
+		return firstString().FindAllString(o.texts[holder], -1)
 	case o.language.script && strings.Contains(code, `("",`):
-		return []string{unquoted(firstString.FindString(o.texts[holder]))}
+		return []string{unquoted(firstString().FindString(o.texts[holder]))}
 	}
 	return nil
 }
@@ -64,11 +65,11 @@ func unquoted(text string) string {
 // caseOf gives the label of the case that a line belongs to.
 func (o *Outline) caseOf(at int) []string {
 	opener := o.lines[at].opener
-	if opener < 0 || caseLabel.MatchString(o.lines[at].code) {
+	if opener < 0 || caseLabel().MatchString(o.lines[at].code) {
 		return nil
 	}
 	for above := at - 1; above > opener; above-- {
-		if o.lines[above].opener == opener && caseLabel.MatchString(o.lines[above].code) {
+		if o.lines[above].opener == opener && caseLabel().MatchString(o.lines[above].code) {
 			return []string{unquoted(strings.Join(strings.Fields(o.texts[above]), ""))}
 		}
 	}
@@ -83,7 +84,7 @@ func (o *Outline) conditionsOf(at int) (conditions []string) {
 		if !strings.HasPrefix(code, "#") {
 			continue
 		}
-		kind := directive.FindStringSubmatch(code)
+		kind := directive().FindStringSubmatch(code)
 		switch {
 		case kind == nil:
 		case kind[1] == "endif":
@@ -105,7 +106,7 @@ func (o *Outline) isIncludeGuard(at int) bool {
 // stageOf names the stage of a Dockerfile that a line belongs to. Its image is no part of the name.
 func (o *Outline) stageOf(at int) []string {
 	for _, text := range slices.Backward(o.texts[:at+1]) {
-		stage := buildStage.FindStringSubmatch(strings.TrimSpace(text))
+		stage := buildStage().FindStringSubmatch(strings.TrimSpace(text))
 		if stage != nil {
 			return stage[1:]
 		}

@@ -1,18 +1,18 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // This file has the strings that only a careful scan knows. Their text can look like the end of a declaration.
 
 var (
-	heredocStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<<<?[-~]?( *)['"\\]?([A-Za-z_]\w*)['"]?`) })
-	rawString    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"(\w*)\(`) })
-	luaString    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:--)?\[(=*)\[`) })
-	dollarQuote  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\w*\$`) })
+	heredocStart = lazy.Regexp(`^<<<?[-~]?( *)['"\\]?([A-Za-z_]\w*)['"]?`)
+	rawString    = lazy.Regexp(`^"(\w*)\(`)
+	luaString    = lazy.Regexp(`^(?:--)?\[(=*)\[`)
+	dollarQuote  = lazy.Regexp(`\$\w*\$`)
 )
 
 // heredoc gives the word that ends the here-document which rest starts, and the length of that start.
