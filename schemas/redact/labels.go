@@ -55,13 +55,13 @@ func endsWith(text string, suffixes []string) bool {
 
 // isSecret judges a literal by its label.
 func isSecret(literal string, kind label) bool {
-	if isPlaceholder(literal) {
+	if kind != password && kind != key || isPlaceholder(literal) {
 		return false
 	}
 	if kind == password {
 		return len(literal) >= 4 && strings.Count(literal, " ") < 4
 	}
-	return kind == key && len(literal) >= 8 && !strings.Contains(literal, " ") && !strings.Contains(literal, "://") && !isWords(literal) && looksRandom(literal)
+	return len(literal) >= 8 && !strings.Contains(literal, " ") && !strings.Contains(literal, "://") && !isWords(literal) && looksRandom(literal)
 }
 
 // isWords reports whether text is a name such as oauth2_token_v2 or prod/db-2: short parts, with digits only at their ends.

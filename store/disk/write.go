@@ -16,7 +16,7 @@ const TempPrefix = ".cairn-tmp-"
 // Replace writes a file atomically and durably. The temporary file is made in
 // tempDir, which must be on the same file system.
 func Replace(path string, data []byte, perm fs.FileMode, tempDir string) error {
-	if err := replace(path, data, perm, tempDir, true); err != nil {
+	if err := replace(path, [][]byte{data}, perm, tempDir, true); err != nil {
 		return err
 	}
 	return SyncDir(filepath.Dir(path))
@@ -24,17 +24,19 @@ func Replace(path string, data []byte, perm fs.FileMode, tempDir string) error {
 
 // ReplaceDerived writes a file atomically, with no sync. It is for data that
 // carries its own checksum and can be made again.
-func ReplaceDerived(path string, data []byte) error {
-	return replace(path, data, 0o666, filepath.Dir(path), false)
+func ReplaceDerived(path string, parts ...[]byte) error {
+	return replace(path, parts, 0o666, filepath.Dir(path), false)
 }
 
-func replace(path string, data []byte, perm fs.FileMode, tempDir string, durable bool) error {
+func replace(path string, parts [][]byte, perm fs.FileMode, tempDir string, durable bool) error {
 	temp := filepath.Join(tempDir, TempPrefix+rand.Text())
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	for i := 0; i < len(parts) && err == nil; i++ {
+		_, err = file.Write(parts[i])
+	}
 	if err == nil && durable {
 		err = file.Sync()
 	}

@@ -53,7 +53,7 @@ func (x *Index) listFolder(kind schemas.Kind) ([]disk.Entry, error) {
 		for _, entry := range entries {
 			names = append(append(names, entry.Name...), '/')
 		}
-		_ = disk.ReplaceDerived(x.namesFile(kind), append(namesChecksum(stamp, names), names...))
+		_ = disk.ReplaceDerived(x.namesFile(kind), namesChecksum(stamp, names), names)
 	}
 	return entries, err
 }

@@ -109,7 +109,7 @@ func (x *Index) write(s *segment, premise string) (checksum uint64, err error) {
 	x.removeAbandoned()
 	x.recheckYoungStamps(s)
 	sections, checksum := encode(s, x.seal(premise))
-	return checksum, disk.ReplaceDerived(x.file(), slices.Concat(sections...))
+	return checksum, disk.ReplaceDerived(x.file(), sections...)
 }
 
 // removeAbandoned clears away what a process left that was killed while saving.
