@@ -124,6 +124,14 @@ func (v *Repo) Untracked() ([]string, error) {
 	return v.p.repo.Fields("ls-files", "-z", "--others", "--exclude-standard")
 }
 
+// NewlyIgnored lists the files and folders that git ignores because of what a changed .gitignore has gained since a commit.
+func (v *Repo) NewlyIgnored(base string, changed []string) []string {
+	return v.p.repo.NewlyIgnored(base, changed)
+}
+
+// Uncommitted gives those of the files that differ from HEAD, or that git neither tracks nor ignores.
+func (v *Repo) Uncommitted(files []string) ([]string, error) { return v.p.repo.Uncommitted(files) }
+
 // HeadFolders are the folders whose files say where HEAD points.
 func (p *Project) HeadFolders() []string { return p.repo.HeadFolders() }
 
