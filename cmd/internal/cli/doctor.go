@@ -49,7 +49,7 @@ func diagnosisText(diagnosis schemas.Diagnosis) string {
 	fmt.Fprintf(&text, "Records: %d. Revisions: %d. Faults: %d. Warnings: %d.\n", diagnosis.Records, diagnosis.Revisions, len(diagnosis.Faults), len(diagnosis.Warnings))
 	fmt.Fprintf(&text, "Health: %s. Contract: %s.", health.Status, health.Contract)
 	if health.Status == schemas.HealthNotSetUp {
-		fmt.Fprintf(&text, " %s; %s.", health.Detail, health.Fix)
+		fmt.Fprintf(&text, "\nNote: %s; %s.", health.Detail, health.Fix)
 	}
 	return text.String()
 }
