@@ -25,7 +25,17 @@ func IsDir(path string) bool {
 }
 
 // List stamps every entry of a folder, in no order, on all cores. An absent folder is empty.
-func List(path string) ([]Entry, error) {
+func List(path string) ([]Entry, error) { return inFolder(path, readAndStamp) }
+
+// ListNamed is List for a folder whose names are known. It keeps their order.
+func ListNamed(path string, names []string) ([]Entry, error) {
+	return inFolder(path, func(dir *os.File) ([]Entry, error) {
+		entries := unstamped(names)
+		return entries, InBatches(entries, listBatch, func(batch []Entry) error { return stampAll(dir, batch) })
+	})
+}
+
+func inFolder(path string, stamp func(dir *os.File) ([]Entry, error)) ([]Entry, error) {
 	dir, err := os.Open(path)
 	if Absent(err) {
 		return nil, nil
@@ -34,7 +44,14 @@ func List(path string) ([]Entry, error) {
 		return nil, err
 	}
 	defer dir.Close()
+	entries, err := stamp(dir)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Name == "" }), nil
+}
 
+func readAndStamp(dir *os.File) ([]Entry, error) {
 	// Each batch is stamped while the next is read.
 	var batches [][]Entry
 	var readErr error
@@ -52,31 +69,11 @@ func List(path string) ([]Entry, error) {
 			}
 		}
 	}
-	err = Parallel(runtime.GOMAXPROCS(0), read, func(batch []Entry) error { return stampAll(dir, batch) })
+	err := Parallel(runtime.GOMAXPROCS(0), read, func(batch []Entry) error { return stampAll(dir, batch) })
 	if !errors.Is(readErr, io.EOF) && !Absent(readErr) {
 		err = errors.Join(err, readErr)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return withoutGone(slices.Concat(batches...)), nil
-}
-
-// ListNamed is List for a folder whose names are known. It keeps their order.
-func ListNamed(path string, names []string) ([]Entry, error) {
-	dir, err := os.Open(path)
-	if Absent(err) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	entries := unstamped(names)
-	if err := InBatches(entries, listBatch, func(batch []Entry) error { return stampAll(dir, batch) }); err != nil {
-		return nil, err
-	}
-	return withoutGone(entries), nil
+	return slices.Concat(batches...), err
 }
 
 func unstamped(names []string) []Entry {
@@ -99,8 +96,4 @@ func stampAll(dir *os.File, entries []Entry) (err error) {
 		}
 	}
 	return nil
-}
-
-func withoutGone(entries []Entry) []Entry {
-	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Name == "" })
 }
