@@ -43,7 +43,9 @@ func describe(ref schemas.Ref, data []byte) (doc index.Doc, projectID string) {
 func describeNote(note *schemas.Note) index.Doc {
 	scope := slices.Clone(note.Paths)
 	text := slices.Concat([]string{note.Attempt, note.Text, note.Error, note.RetryWhen}, note.Paths)
+	var pins []string
 	for _, pin := range note.Cites {
+		pins = append(pins, pin.Commit)
 		scope = append(scope, citeref.Path(pin.Ref))
 		text = append(text, pin.Ref)
 	}
@@ -52,7 +54,7 @@ func describeNote(note *schemas.Note) index.Doc {
 		text = append(text, note.ID)
 	}
 	doc := index.Doc{
-		Status: note.OwnStatus(), Scope: scope, Supersedes: note.SupersededIDs(), Task: note.Task,
+		Status: note.OwnStatus(), Scope: scope, Supersedes: note.SupersededIDs(), Pins: pins, Task: note.Task,
 		Identity: note.Identity(), Time: note.CreatedAt, Text: lines(text),
 	}
 	if doc.Status == schemas.Verified {

@@ -26,14 +26,17 @@ const (
 
 // moves is the outcome of one search for cited text that is now in another file.
 type moves struct {
-	At    cite.GitPosition    `json:"at"`
-	Time  time.Time           `json:"time"`
-	Files int                 `json:"files"`
-	Moved []schemas.MovedCite `json:"moved"`
+	At    cite.GitPosition `json:"at"`
+	Time  time.Time        `json:"time"`
+	Files int              `json:"files"`
+	// Earlier counts the notes from before HEAD. One more of them may cite text that has long since moved.
+	Earlier int                 `json:"earlier"`
+	Moved   []schemas.MovedCite `json:"moved"`
 }
 
 // MovedCites lists the notes and dead ends whose cited text is now in another file. It searches when git's HEAD or
-// index has changed and, in a small store, when one of the files that the caller asks about has. Do not change the list.
+// index has changed, or an older note has arrived. In a small store it also does when one of the files that the caller asks
+// about has changed. Do not change the list.
 func (v *Cites) MovedCites(into []string) []schemas.MovedCite {
 	if v.s.Git().Commit == "" {
 		return nil
@@ -47,11 +50,12 @@ func (v *Cites) MovedCites(into []string) []schemas.MovedCite {
 		stamp, err := disk.Lstat(v.p.Path(path))
 		return err == nil && max(stamp.Modified, stamp.Changed) > known.Time.Add(-clockTick).UnixNano()
 	}
-	if known.At == at && (known.Time.Equal(v.s.now) || known.Files > fewFiles || !slices.ContainsFunc(into, edited)) {
+	earlier := v.s.Catalog.sweptIndex(noteKinds...).PinnedElsewhere(at.Head)
+	if known.At == at && known.Earlier == earlier && (known.Time.Equal(v.s.now) || known.Files > fewFiles || !slices.ContainsFunc(into, edited)) {
 		return known.Moved
 	}
 	citers := v.citersByFile()
-	known = moves{At: at, Time: v.s.now, Files: len(citers), Moved: v.findMoves(citers)}
+	known = moves{At: at, Time: v.s.now, Files: len(citers), Earlier: earlier, Moved: v.findMoves(citers)}
 	v.p.cites.moves.Put(at, known, 1, 1)
 	v.p.saveDerived(movesFile, known)
 	return known.Moved

@@ -52,12 +52,12 @@ func gitCalls(t *testing.T) func() string {
 
 func TestAWalkThroughHistoryGoesBackAsFarAsThePinsAndNoFurther(t *testing.T) {
 	const text = "the one line that a note is about\n"
-	repo := storetest.NewRepo(t, "early.txt", "early "+text, "late.txt", "late "+text, "squashed.txt", "squashed "+text)
+	repo := storetest.NewRepo(t, "early.txt", "early "+text, "late.txt", "late "+text)
 	repo.Write("late.txt", "first\nlate "+text)
-	repo.Commit("Before Cairn")
+	repo.Commit("Before any note")
 	ancient := newProcess(t, repo).Git().Commit
-	repo.Write(".cairn/project.json", `{"schemaVersion": 1, "projectId": "p"}`)
-	repo.Commit("Set up")
+	repo.Write("other.txt", "x")
+	repo.Commit("Go on")
 	pin := func(ref string) schemas.Cite {
 		pinned, err := newProcess(t, repo).Cites.Pin(ref)
 		if err != nil {
@@ -71,21 +71,18 @@ func TestAWalkThroughHistoryGoesBackAsFarAsThePinsAndNoFurther(t *testing.T) {
 		repo.Commit("Move " + name)
 	}
 	early := pin("early.txt:1")
-	squashed := pin("squashed.txt:1")
-	squashed.Commit = strings.Repeat("a", 40)
 	move("early", "")
-	move("squashed", "")
 	late := pin("late.txt:2")
 	move("late", "first\n")
 
-	// Each cite needs an earlier commit than the one before it.
-	for i, c := range []schemas.Cite{late, early, squashed} {
-		want := []string{"new-late.txt:5", "new-early.txt:5", "new-squashed.txt:5"}[i]
+	// The second cite needs an earlier commit than the first.
+	for i, c := range []schemas.Cite{late, early} {
+		want := []string{"new-late.txt:5", "new-early.txt:5"}[i]
 		if got := newProcess(t, repo).Cites.Locate(c); !got.Fresh || got.Now != want {
 			t.Errorf("got %+v, want it fresh at %s", got, want)
 		}
 		if strings.Contains(repo.Read(".cairn/local/renames.json"), `"`+ancient+`":[`) {
-			t.Errorf("for %s, the walk read a commit from before the set-up", c.Ref)
+			t.Errorf("for %s, the walk read a commit from before its pin", c.Ref)
 		}
 	}
 }

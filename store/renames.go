@@ -15,7 +15,8 @@ import (
 
 func (v view) gitPosition() cite.GitPosition {
 	index, _ := disk.Lstat(filepath.Join(v.p.repo.Dir, "index"))
-	return cite.GitPosition{Head: v.s.Git().Commit, Index: index}
+	shallow, _ := disk.Lstat(filepath.Join(v.p.repo.CommonDir, "shallow"))
+	return cite.GitPosition{Head: v.s.Git().Commit, Index: index, Shallow: shallow}
 }
 
 // renames is nil before the first commit.

@@ -105,6 +105,17 @@ func (j *Judge) Untaken(choice Choice, results []schemas.RunResult) (details []s
 	return details
 }
 
+// Added says what the gate lacks of the cases that a later choice has gained, as when a check has written a file.
+func (j *Judge) Added(earlier, later Choice) (details []string) {
+	later.Nodes = slices.DeleteFunc(slices.Clone(later.Nodes), func(node *Node) bool {
+		return slices.ContainsFunc(earlier.Nodes, func(known *Node) bool { return known.Name == node.Name })
+	})
+	for _, unproven := range j.Finish(later).Unproven {
+		details = append(details, unproven.Detail)
+	}
+	return details
+}
+
 func proofOf(s *Assessment, platform string) schemas.Proof {
 	return schemas.Proof{
 		Case: s.Name, Outcome: s.Latest.Outcome, Inputs: s.Latest.Inputs, Evidence: s.Latest.Evidence,

@@ -38,12 +38,17 @@ func Report(s *store.Snapshot, choice matrix.Choice) schemas.Matrix {
 }
 
 // Untaken says why the gate does not take a pass of these results: it may be disturbed, overtaken by a later run, or flaky.
+// For a task, it also names the checks that the runs' own changes have made due.
 func Untaken(s *store.Snapshot, choice matrix.Choice, results []schemas.RunResult) []string {
 	ran := slices.ContainsFunc(results, func(result schemas.RunResult) bool { return !result.Replayed })
 	if !ran && s.Settings().Coverage != matrix.StrictCoverage {
 		return nil // A replay has only just compared the files.
 	}
-	details := matrix.NewJudge(s.Facts()).Untaken(choice, results)
+	judge := matrix.NewJudge(s.Facts())
+	details := judge.Untaken(choice, results)
+	if ran && choice.Task != nil {
+		details = schemas.Union(details, judge.Added(choice, gate.Checks(s.Facts(), judge.Plan, choice.Task))...)
+	}
 	secrets.RedactFields(&details)
 	return details
 }

@@ -8,8 +8,12 @@ import (
 	"github.com/cairn/cairn/store/internal/git"
 )
 
-// maxPinsAtOnce keeps a command line short enough for Windows.
-const maxPinsAtOnce = 400
+const (
+	// maxPinsAtOnce keeps a command line short enough for Windows.
+	maxPinsAtOnce = 400
+	// branchLife is more commits than a main line gains while one branch is open.
+	branchLife = "1000"
+)
 
 // floor is where a walk through history may stop. Cited text can have left its file only after
 // it was pinned, and in an old repository the commits since are a small part of all.
@@ -44,14 +48,17 @@ func below(repo git.Repo, floor string, pins []string) string {
 	}
 	ask := func(args ...string) string {
 		out, _ := repo.Run(slices.DeleteFunc(args, func(arg string) bool { return arg == "" })...) // It fails if there is no such commit.
-		first, _, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
-		return first
+		return strings.TrimSpace(string(out))
 	}
 	if base := ask(append([]string{"merge-base", "--octopus", floor}, pins...)...); base != "" {
 		return base
 	}
-	// This clone lacks a pin, as after a squashed merge. A note from another clone is no older than the project's set-up.
-	beforeSetUp := ask("log", "--max-count=1", "--diff-filter=A", "--no-renames", "--format=%P", "HEAD", "--", schemas.Folder+"/project.json")
+	// This clone lacks a pin, as after a squashed merge. Its note is no older than the branch that set the project up.
+	setUp := ask("log", "--max-count=1", "--diff-filter=A", "--no-renames", "--format=%H", "HEAD", "--", schemas.Folder+"/project.json")
+	if setUp == "" {
+		return ""
+	}
+	beforeSetUp := ask("rev-list", "--first-parent", "--skip="+branchLife, "--max-count=1", setUp, "--")
 	if beforeSetUp == "" {
 		return ""
 	}

@@ -2,6 +2,7 @@ package cite
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -39,6 +40,8 @@ type Renames struct {
 type GitPosition struct {
 	Head  string     `json:"head"`
 	Index disk.Stamp `json:"index"`
+	// Shallow is the stamp of the file that says where a shallow clone's history ends.
+	Shallow disk.Stamp `json:"shallow"`
 }
 
 type knownRenames struct {
@@ -58,16 +61,32 @@ type knownRenames struct {
 type Fate struct {
 	// Commits changed it, the latest first.
 	Commits []string `json:"commits,omitempty"`
-	// Removed says that the latest deleted it, or renamed it to Next.
+	Outcome
+}
+
+// Outcome is the latest commit that made or removed a path. A later change does not undo
+// a removal: it is from a branch that still had the file, and its merge followed the rename.
+type Outcome struct {
+	Created bool `json:"created,omitempty"`
+	// Removed says that it was deleted, or renamed to Next.
 	Removed bool   `json:"removed,omitempty"`
 	Next    string `json:"next,omitempty"`
+}
+
+// outcomeFor is zero for a change to a file that was there before and after.
+func (c change) outcomeFor(path string) Outcome {
+	if path != c.to {
+		return Outcome{Removed: true, Next: c.to}
+	}
+	return Outcome{Created: c.added || path != c.from}
 }
 
 // LoadRenames takes from the file whatever still holds at this position.
 func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 	var known knownRenames
 	data, err := disk.Load(file, maxRenamesFile)
-	if err != nil || json.Unmarshal(data, &known) != nil || known.Fates == nil || known.Written == nil || !known.Floor.sound() || !git.IsCommitID(known.Walked) {
+	usable := err == nil && json.Unmarshal(data, &known) == nil && known.Fates != nil && known.Written != nil
+	if !usable || !known.Floor.sound() || !git.IsCommitID(known.Walked) || known.Shallow != at.Shallow {
 		known = knownRenames{Floor: floor{Pins: map[string]bool{}}, Walked: at.Head, Fates: map[string]Fate{}, Written: map[string][]string{}}
 	}
 	if len(known.Answers) > maxAnswers || known.Answers == nil {
@@ -218,6 +237,7 @@ func (r *Renames) catchUp() {
 	for path, fate := range newer {
 		fate.Commits = append(fate.Commits, k.Fates[path].Commits...)
 		fate.Commits = fate.Commits[:min(len(fate.Commits), maxCommitsKept)]
+		fate.Outcome = cmp.Or(fate.Outcome, k.Fates[path].Outcome)
 		k.Fates[path] = fate
 	}
 	for _, path := range undone {
@@ -248,7 +268,8 @@ func (r *Renames) walk(commits string, paths []string) (fates map[string]Fate, u
 	if len(wanted) == 0 {
 		return nil, nil, nil
 	}
-	command := r.repo.Command("--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin", "-z", "--root", "--no-merges", "--date-order",
+	// Without --full-history, the commits that git gives for one path depend on the other paths.
+	command := r.repo.Command("--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin", "-z", "--root", "--no-merges", "--date-order", "--full-history",
 		"--left-right", "--full-diff", "--relative", "--find-renames", "--name-status", "--format=%m%H")
 	command.Stdin = input
 	out, err := command.Output() // A partial clone gives the latest commits, and fails at the first file that it lacks.
@@ -256,21 +277,22 @@ func (r *Renames) walk(commits string, paths []string) (fates map[string]Fate, u
 	for _, commit := range parseLog(string(out)) {
 		for _, change := range commit.changes {
 			for _, path := range slices.Compact([]string{change.from, change.to}) {
-				fate := fates[path]
-				switch {
-				case !wanted[path] || len(fate.Commits) == maxCommitsKept:
+				if !wanted[path] {
 					continue
-				case commit.left:
+				}
+				if commit.left {
 					undone = append(undone, path)
 					continue
-				case len(fate.Commits) == 0 && path != change.to:
-					fate = Fate{Removed: true, Next: change.to}
 				}
-				fate.Commits = append(fate.Commits, commit.id)
+				fate := fates[path]
+				fate.Outcome = cmp.Or(fate.Outcome, change.outcomeFor(path))
+				if len(fate.Commits) < maxCommitsKept {
+					fate.Commits = append(fate.Commits, commit.id)
+					if !change.added { // Nothing left a file in the commit that created it.
+						r.known.Written[commit.id] = commit.written
+					}
+				}
 				fates[path] = fate
-				if !change.added { // Nothing left a file in the commit that created it.
-					r.known.Written[commit.id] = commit.written
-				}
 			}
 		}
 	}

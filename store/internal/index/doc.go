@@ -17,6 +17,7 @@ type Doc struct {
 	Scope      []string
 	Supersedes []string
 	Cites      []schemas.Cite // of a verified note
+	Pins       []string       // the commit at which each of a note's cites was pinned
 	Task       string         // the one that a note was learnt in
 	Identity   string         // equal for duplicates
 	Time       time.Time      // to the second; the file's time stands in for none
@@ -91,6 +92,8 @@ const (
 	byGlobUnder  // the folder before a glob's first wildcard
 	byGlobInside // a folder above that
 	byCiting     // any verified note that has a cite
+	byPinned     // any note that has a cite
+	byPinnedAt   // the commit at which all its cites were pinned
 )
 
 func (f facet) key(value string) uint64 {
@@ -111,6 +114,12 @@ func (d *Doc) keys(ref schemas.Ref) []uint64 {
 	}
 	if len(d.Cites) > 0 {
 		keys = append(keys, byCiting.key(""))
+	}
+	if len(d.Pins) > 0 {
+		keys = append(keys, byPinned.key(""))
+	}
+	if pins := slices.Compact(slices.Clone(d.Pins)); len(pins) == 1 {
+		keys = append(keys, byPinnedAt.key(pins[0]))
 	}
 	if d.Task != "" {
 		keys = append(keys, byTask.key(d.Task))

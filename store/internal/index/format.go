@@ -16,7 +16,7 @@ import (
 
 // version changes with the layout of the file, and with what goes into it:
 // the terms of a text, the facets, or how a record is described.
-const version = 8
+const version = 9
 
 // shapes changes with the keys that a note or a rule can have, which an index of another build may have dropped.
 var shapes = sync.OnceValue(func() uint64 { return xxhash.Sum64(slices.Concat(schemas.JSON("note"), schemas.JSON("item"))) })

@@ -105,6 +105,17 @@ func (x *Index) Citing() []CitingNote {
 	return notes
 }
 
+// PinnedElsewhere counts the notes that have a cite which was pinned at another commit than this.
+func (x *Index) PinnedElsewhere(commit string) (count int) {
+	x.read(func() {
+		count = 0
+		for _, s := range x.segments {
+			count += s.living(s.list(byPinned.key(""))) - s.living(s.list(byPinnedAt.key(commit)))
+		}
+	})
+	return count
+}
+
 // Any reports whether there is a record of a kind.
 func (x *Index) Any(kind schemas.Kind) (found bool) {
 	x.read(func() { found = x.anyUnder(byKind.key(string(kind))) })
