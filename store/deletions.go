@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -35,7 +36,7 @@ func (v *Past) PresentFiles() []string {
 		isMissing[deletion.Path] = true
 	}
 	listed, _ := v.p.repo.Fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	v.present = slices.DeleteFunc(listed, func(path string) bool { return isMissing[path] })
+	v.present = slices.DeleteFunc(listed, func(file string) bool { return isMissing[file] })
 	return v.present
 }
 
@@ -55,8 +56,8 @@ func (v *Past) uncommitted() []schemas.Deletion {
 		v.gone = []schemas.Deletion{}
 		// Where git fails, as before the first commit, nothing is known to be gone.
 		missing, _ := v.p.repo.Fields("diff-index", "-z", "--relative", "--no-renames", "--diff-filter=D", "--name-only", "HEAD", "--")
-		for _, path := range missing {
-			v.gone = append(v.gone, schemas.Deletion{Path: path})
+		for _, file := range missing {
+			v.gone = append(v.gone, schemas.Deletion{Path: file})
 		}
 	}
 	return v.gone
@@ -86,7 +87,7 @@ func (p *Project) deletionsUpTo(head string) []schemas.Deletion {
 	return saved.Deletions
 }
 
-// TextBefore is a file's content just before a deletion, or "".
+// TextBefore is a file's content just before a deletion, also if it was in another folder then, or "".
 func (v *Past) TextBefore(deletion schemas.Deletion, file string) string {
 	key := schemas.Deletion{Path: file, Commit: deletion.Commit}
 	if _, known := v.texts[key]; !known {
@@ -94,13 +95,31 @@ func (v *Past) TextBefore(deletion schemas.Deletion, file string) string {
 		if deletion.Commit != "" {
 			revision = deletion.Commit + "^"
 		}
-		text, _ := v.p.repo.Run("cat-file", "blob", revision+":./"+file) // It fails if the file is younger.
 		if v.texts == nil {
 			v.texts = map[schemas.Deletion]string{}
 		}
-		v.texts[key] = string(text)
+		v.texts[key] = v.textAt(revision, file)
 	}
 	return v.texts[key]
+}
+
+func (v *Past) textAt(revision, file string) string {
+	const mostNamesakes = 10 // Each may cost a diff of its commit.
+	text, err := v.p.repo.Run("cat-file", "blob", revision+":./"+file)
+	tried := 0
+	for _, gone := range v.Deletions() {
+		if err == nil || tried == mostNamesakes {
+			break
+		}
+		if path.Base(gone.Path) != path.Base(file) {
+			continue
+		}
+		tried++
+		if v.MovedTo(gone) == file {
+			text, err = v.p.repo.Run("cat-file", "blob", revision+":./"+gone.Path)
+		}
+	}
+	return string(text)
 }
 
 // MovedTo follows a file that is gone through its moves, and gives where it is now, or "".

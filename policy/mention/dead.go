@@ -79,7 +79,7 @@ func Find(r Reader, file, text string) []Dead {
 		if madeUp().MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming().MatchString(rows[line-1]) {
 			return
 		}
-		if was, deletion := deletedPath(r, file, name); was != "" {
+		if was, deletion := deletedPath(r, file, rows[line-1], name); was != "" {
 			add(Dead{Line: line, Name: name, Was: was, Deletion: deletion})
 		}
 	}
@@ -93,6 +93,9 @@ func Find(r Reader, file, text string) []Dead {
 			if len(words) == 1 && code.Block == 0 || strings.ContainsAny(strings.TrimSuffix(word, "/"), `/\`) {
 				checkPath(code.Line, word)
 			}
+		}
+		if code.Block == 0 && !mayBeEnglish(code.Lead) {
+			continue // The words may forbid the script, and no history tells.
 		}
 		for command := range strings.SplitSeq(code.Text, "&&") {
 			if name := undefinedScript(r, strings.Fields(command)); name != "" {
@@ -141,7 +144,7 @@ func pathsInProse(row string) (names []string) {
 }
 
 // deletedPath gives the path that a name meant, if nothing has that name now and history shows it go.
-func deletedPath(r Reader, file, name string) (was string, deletion schemas.Deletion) {
+func deletedPath(r Reader, file, row, name string) (was string, deletion schemas.Deletion) {
 	written := strings.TrimPrefix(place().ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), ""), "/")
 	clean := path.Clean(written)
 	if !strings.ContainsAny(written, "./") || !pathLike().MatchString(written) || strings.Trim(clean, "./") == "" || strings.HasPrefix(clean, "origin/") {
@@ -176,9 +179,8 @@ func deletedPath(r Reader, file, name string) (was string, deletion schemas.Dele
 	}
 	deletion = deletions[at]
 	was = meant(deletion.Path)
-	// A bare name, or the end of a longer path, may be any file's, unless the text had it while the file was there.
-	whole := strings.Contains(clean, "/") && slices.Contains(exact, was)
-	if !whole && !strings.Contains(r.TextBefore(deletion, file), clean) {
+	named := namedPath{file: file, row: row, name: clean, was: was, whole: slices.Contains(exact, was)}
+	if !named.isMeant(r.TextBefore(deletion, file)) {
 		return "", deletion
 	}
 	// What git ignores is made by a build, or by each developer.

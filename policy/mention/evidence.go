@@ -1,0 +1,47 @@
+package mention
+
+import (
+	"path"
+	"strings"
+	"unicode"
+)
+
+// namedPath is a name in a line of an instruction file, and the deleted path that it may stand for.
+type namedPath struct {
+	file, row string
+	name, was string
+	whole     bool // the name leads there from the file's folder or from the root
+}
+
+// isMeant reports whether the line means the deleted path, and takes it to be there still.
+// It goes by before, the file's text just before the deletion, which tells the same in any language.
+func (n namedPath) isMeant(before string) bool {
+	hasFolders := strings.Contains(n.name, "/")
+	atHome := strings.HasPrefix(n.was+"/", subject(n.file))
+	switch {
+	case hasFolders && !n.whole && !atHome:
+		return false // The end of a path in another part of the project is more likely a layout that many folders share.
+	case strings.Contains(before, strings.TrimSpace(n.row)):
+		return true // It resolved while the line stood as it does now.
+	case !atHome || !mayBeEnglish(n.row):
+		return false // A later line may tell of the deletion, or of another repository.
+	}
+	// A bare name, or the end of a longer path, may be any file's, unless the text had it while the file was there.
+	return hasFolders && n.whole || strings.Contains(before, n.name)
+}
+
+// subject is the folder that an instruction file is about, with a slash at its end, or "" for the whole project.
+// A client's folder, such as .cursor/rules, is about the one that holds it.
+func subject(file string) string {
+	dir, _ := path.Split(file)
+	at := strings.Index("/"+dir, "/.")
+	if at >= 0 {
+		return dir[:at]
+	}
+	return dir
+}
+
+// mayBeEnglish reports whether the patterns that excuse a name have a chance to understand a text.
+func mayBeEnglish(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+}
