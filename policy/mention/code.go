@@ -39,6 +39,8 @@ func CodeIn(text string) []Code {
 			block++
 			language = strings.ToLower(strings.Trim(trimmed, "`~ "))
 			comment = ""
+		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
+			language = "markdown" // A block that holds a fence shows how to write Markdown.
 		case strings.HasPrefix(trimmed, "#"):
 			comment = trimmed
 		case fence.Open() && trimmed != "":

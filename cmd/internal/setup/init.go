@@ -43,9 +43,9 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 		for _, c := range chosen {
 			p.addClient(c, options.NoHooks)
 		}
-		checks, tests := importer.Checks(tx.Snapshot)
-		noTests := !tests && !slices.ContainsFunc(tx.Contract().Items, isOwnCheck)
-		proposals := p.unproposed(tx.Snapshot, checks)
+		checks := importer.Checks(tx.Snapshot)
+		noTests := !checks.Tests && !slices.ContainsFunc(tx.Contract().Items, isOwnCheck)
+		proposals := p.unproposed(tx.Snapshot, checks.Items)
 		p.storeReceipt()
 
 		if err := p.share(tx, before); err != nil {
@@ -60,6 +60,9 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 		}
 		for _, item := range proposals {
 			_ = report.do(actionCreate, schemas.KindRule.Path(item.ID), "proposed "+string(item.Kind), func() error { return tx.SaveItem(item) })
+			if caveat := checks.Caveats[item.ID]; caveat != "" {
+				report.note(schemas.KindRule.Path(item.ID), "it "+caveat)
+			}
 		}
 		p.noteIgnored(tx.Repo)
 		p.noteEntryName()

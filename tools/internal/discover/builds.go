@@ -18,7 +18,7 @@ func (t *tree) rewrites(step command) bool {
 	if step.records() && (step.testEcosystem() != "" || t.call(step) != nil || t.shellScript(step) != "" || step.has("export")) {
 		return true
 	}
-	return step.unsafe() || slices.ContainsFunc(t.callsOf(step), (*call).soundsLikeWriting) || len(t.offSwitches(step)) > 0 || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
+	return step.unsafe() || slices.ContainsFunc(t.callsOf(step), t.soundsLikeWriting) || len(t.offSwitches(step)) > 0 || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
 }
 
 var (
@@ -29,14 +29,22 @@ var (
 
 // soundsLikeWriting goes by a script's name, since its tool, or the file that defines it, may be unknown here.
 // JavaScript's generators tend to write what git ignores.
-func (c *call) soundsLikeWriting() bool {
+func (t *tree) soundsLikeWriting(c *call) bool {
 	names := c.arguments
 	if c.runner.ecosystem != "" {
 		names = names[:min(len(names), 1)]
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		return !checkerName().MatchString(name) && (fixerName().MatchString(name) || generatorName().MatchString(name) && c.runner.ecosystem != javascript)
+		generates := generatorName().MatchString(name) && c.runner.ecosystem != javascript
+		return !checkerName().MatchString(name) && (fixerName().MatchString(name) || generates && !t.folder(c.dir).writesOnlyIgnored(c.runner, name))
 	})
+}
+
+// writesOnlyIgnored reports whether a task says what it writes, and git ignores all of that.
+func (f *folder) writesOnlyIgnored(r *runner, name string) bool {
+	f.scriptsOf(r) // Reading the tasks notes their outputs.
+	outputs := f.outputs[r.programs[0]+" "+name]
+	return len(outputs) > 0 && !slices.ContainsFunc(outputs, func(file string) bool { return !f.ignores(file) })
 }
 
 // fixes reports whether the folder's files make a tool write.

@@ -19,6 +19,8 @@ type Proposals struct {
 	Items []*schemas.Item
 	// Tests says that one of them runs tests.
 	Tests bool
+	// Caveats has, by a check's id, why it may run only a part of the tests. Each is a sentence without its subject.
+	Caveats map[string]string
 }
 
 // candidate is a command that may become a check.
@@ -27,6 +29,7 @@ type candidate struct {
 	id     string
 	source string // the build file's place that defines it
 	named  string // the instruction file that names it, if one does
+	caveat string
 }
 
 // suite is the tests of one ecosystem in one folder.
@@ -36,13 +39,19 @@ type finder struct {
 	*tree
 	Proposals
 	covered map[suite]bool
+	// scripted has the folders whose own script runs the packages of their workspace.
+	scripted map[string]bool
 }
 
 // Checks finds a command for each suite of tests, and the linters of the outermost folders. For the tests it
 // asks the instruction files first, then the task runners and the guides for people, and then takes the ecosystem's default.
 func Checks(s *store.Snapshot) Proposals {
-	f := &finder{tree: readTree(s), covered: map[suite]bool{}}
+	f := &finder{tree: readTree(s), covered: map[suite]bool{}, scripted: map[string]bool{}}
+	f.Caveats = map[string]string{}
 	for _, dir := range f.dirs {
+		if testsFolder().MatchString(path.Dir(dir)) {
+			continue // It is an app that tests run against.
+		}
 		here, before := f.folder(dir), len(f.Items)
 		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.defaultTests(), here.toolAlone()) {
 			f.proposeTest(c)
@@ -74,9 +83,13 @@ func (f *finder) proposeTest(c candidate) {
 		return
 	}
 	suites := f.suitesOf(c, steps)
-	if !slices.ContainsFunc(suites, func(one suite) bool { return !f.isCovered(one) }) {
+	if !slices.ContainsFunc(suites, func(one suite) bool { return !f.isCovered(one) }) || f.scripted[c.dir] && f.runsMembers(c.command) {
 		return
 	}
+	if slices.ContainsFunc(steps, f.runsMembers) {
+		f.scripted[c.dir] = true
+	}
+	c.caveat = f.caveat(c, suites[0].ecosystem)
 	scope := suites[0].dir
 	for _, one := range suites {
 		f.covered[one] = true
@@ -89,6 +102,29 @@ func (f *finder) proposeTest(c candidate) {
 	}
 	f.Tests = true
 	f.add(c, scope)
+}
+
+func (f *finder) runsMembers(c command) bool {
+	called := f.call(c)
+	return called != nil && called.allMembers && strings.Contains(c.line(), "test")
+}
+
+// caveat names the project's own test script, if it is unsafe and a tool's plain command stands in for it.
+func (f *finder) caveat(c candidate, ecosystem string) string {
+	called := f.call(c.command)
+	if called != nil && !called.allMembers || f.shellScript(c.command) != "" {
+		return ""
+	}
+	for _, dir := range []string{c.dir, "."} {
+		scripts := slices.DeleteFunc(f.folder(dir).testScripts(), func(script candidate) bool {
+			own := f.call(script.command)
+			return own == nil || own.runner.ecosystem != "" && own.runner.ecosystem != ecosystem
+		})
+		if len(scripts) > 0 && slices.ContainsFunc(f.expand(scripts[0].command), f.rewrites) {
+			return "stands in for `" + strings.Join(scripts[0].words, " ") + "`, which may rewrite or watch files, so it may cover only a part of the tests"
+		}
+	}
+	return ""
 }
 
 // cannotFail reports whether a script runs no program, or throws its tests' status away. Its pass would look like proof.
@@ -251,6 +287,10 @@ func (f *finder) add(c candidate, scope string) {
 		if other.ID == item.ID {
 			item.ID += "-" + schemas.ShortDigest(4, append([]string{c.dir}, c.words...)...)
 		}
+	}
+	if c.caveat != "" {
+		item.Text += " It " + c.caveat + "."
+		f.Caveats[item.ID] = c.caveat
 	}
 	item.Derive()
 	f.Items = append(f.Items, item)

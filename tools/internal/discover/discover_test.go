@@ -46,6 +46,33 @@ func TestProposals(t *testing.T) {
 			files{"package.json": scripts(`"test": "jest"`), "AGENTS.md": "Run `npm run test:all`. Never run `npx jest`."},
 			[]string{"npm run test"},
 		},
+		"a command in an example of Markdown": {
+			files{"go.mod": module, "AGENTS.md": "Write blocks so:\n````\n```sh\ngo test -short ./...\n```\n````\n"},
+			[]string{"go test ./...", "go vet ./..."},
+		},
+		"deno's task has the permissions": {
+			files{"deno.json": `{"tasks": {"test": "deno test -A"}}`, "AGENTS.md": "Run `deno test`."},
+			[]string{"deno task test"},
+		},
+		"a fix that a flag must ask for": {
+			files{"mise.toml": "[tasks.test]\nusage = 'flag \"--fix\"'\nrun = '''\nif [ \"$usage_fix\" = true ]; then\n  cargo fmt\nfi\ncargo test\n'''\n"},
+			[]string{"mise run test"},
+		},
+		"a fix that an argument must ask for": {
+			files{"Makefile": "test:\n\tsh all.sh\n", "all.sh": "if [ \"$1\" = --fix ]; then\n  cargo fmt\nfi\ncargo test\n"},
+			[]string{"make test"},
+		},
+		"apps that the tests run against": {
+			files{"Cargo.toml": "[package]", "acceptance_specs/shop/package.json": scripts(`"test": "jest"`)},
+			[]string{"cargo test"},
+		},
+		"a root script that picks its packages": {
+			files{
+				"package.json": scripts(`"test": "turbo run test --filter=a"`), "pnpm-workspace.yaml": "",
+				"libs/a/package.json": `{"name": "a", "scripts": {"test": "jest"}}`,
+			},
+			[]string{"pnpm run test for libs/a/**"},
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},
@@ -285,6 +312,9 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 			"a/b/package.json": `{"scripts": {"lint": "eslint"}}`,
 		},
 		{"Makefile": "test:\n\tpytest\n", "pytest.ini": "[pytest]\naddopts = --snapshot-update\n"},
+		{"mise.toml": "[tasks.test]\nusage = 'flag \"--fix\" default=#true'\nrun = '''\nif [ $usage_fix = true ]; then\n  cargo fmt\nfi\ncargo test\n'''\n"},
+		{"Makefile": "test:\n\tsh all.sh --fix\n", "all.sh": "if [ $1 = --fix ]; then\n  cargo fmt\nfi\ncargo test\n"},
+		{"Makefile": "test:\n\tsh all.sh\n", "all.sh": "if [ $1 = --fix ]; then\n  true\nelse\n  cargo fmt\nfi\ncargo test\n"},
 		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
 		{"Makefile": "test:\n\tgradle test\n", "app/build.gradle": "classes.dependsOn(\n  'ktlintFormat'\n)"},
 	}
@@ -294,7 +324,7 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 	}
 	for _, files := range projects {
 		for _, item := range discover.Checks(project(t, files)).Items {
-			if slices.Contains([]string{"make", "just", "task", "npm"}, item.Run[0]) {
+			if slices.Contains([]string{"make", "just", "task", "npm", "mise"}, item.Run[0]) {
 				t.Errorf("%q was proposed for %q", item.Run, files)
 			}
 		}

@@ -214,6 +214,11 @@ func (f *folder) pythonPrefix() []string {
 	if f.has("Pipfile") {
 		return []string{"pipenv", "run"}
 	}
+	// A library may use uv and keep no lock file. Unless git ignores that file, uv would add it to the project.
+	asksForUV := slices.ContainsFunc(f.instructions(), func(file string) bool { return strings.Contains(f.text(file), "uv run ") })
+	if asksForUV && f.ignores("uv.lock") {
+		return []string{"uv", "run"}
+	}
 	return nil
 }
 

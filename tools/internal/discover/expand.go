@@ -109,7 +109,7 @@ func (t *tree) expand(c command) []command {
 			}
 		}
 		if file := t.shellScript(step); file != "" {
-			follow(step.dir, file, t.folder(".").text("./"+file))
+			follow(step.dir, file, withoutBranches(t.folder(".").text("./"+file), asksByArgument()))
 		}
 		if step.has("tox") {
 			follow(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))

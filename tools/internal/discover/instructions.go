@@ -171,6 +171,10 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead) || !here.runsWholeSuite(c) {
 		return candidate{}, -1
 	}
+	// Deno's tests need permissions, which the task grants.
+	if c.line() == " deno test " && here.scriptsOf(denoTasks)["test"].source != "" {
+		return here.scriptCandidate(denoTasks, "test"), ownTool
+	}
 	usual, found := here.defaultTest(ecosystem)
 	if !found {
 		return candidate{}, -1

@@ -43,6 +43,7 @@ func (f *folder) addTasks(scripts map[string]script, name, prefix string) map[st
 			found.source = ""
 		}
 		scripts[prefix+task] = found
+		f.outputs["task "+prefix+task] = outputsOf(definition)
 	}
 	return file.Includes
 }
@@ -50,13 +51,46 @@ func (f *folder) addTasks(scripts map[string]script, name, prefix string) map[st
 // miseDepends matches the comment in which a task that is a file names those that it needs.
 var miseDepends = lazy.Regexp(`(?m)^# ?\[?MISE\]? depends\w* ?=.*`)
 
+// miseSetting matches the comments in which such a task has its other settings, as TOML.
+var miseSetting = lazy.Regexp(`(?m)^# ?\[?MISE\]? (.*)`)
+
+func miseHeader(text string) map[string]any {
+	settings := map[string]any{}
+	for _, row := range miseSetting().FindAllStringSubmatch(text, -1) {
+		_ = toml.Unmarshal([]byte(row[1]), &settings) // A broken line sets nothing.
+	}
+	return settings
+}
+
+// describedOutput matches a description that names the one file which a task makes.
+var describedOutput = lazy.Regexp(`(?i)^generates? ([\w./-]+\.\w+)( from [^,;]*)?$`)
+
+// outputsOf gives the files that a task of Task or mise says it writes.
+func outputsOf(definition any) []string {
+	table, _ := definition.(map[string]any)
+	if table["dir"] != nil {
+		return nil // They are relative to a folder that may be a template.
+	}
+	outputs := texts([]any{table["outputs"], table["generates"]})
+	for _, description := range texts([]any{table["description"], table["desc"]}) {
+		match := describedOutput().FindStringSubmatch(description)
+		if match != nil && !strings.Contains(description, " and ") {
+			outputs = append(outputs, match[1])
+		}
+	}
+	return outputs
+}
+
 func readMise(f *folder) map[string]script {
 	name := f.first("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml")
 	var file struct{ Tasks map[string]any }
 	_ = toml.Unmarshal([]byte(f.text(name)), &file) // A broken file has no tasks.
 	scripts := map[string]script{}
 	for task, definition := range file.Tasks {
-		scripts[task] = script{taskBody("mise run", definition), f.place(name, "[tasks."+task+"]", `[tasks."`+task+`"]`, task+" =")}
+		f.outputs["mise "+task] = outputsOf(definition)
+		table, _ := definition.(map[string]any)
+		body := withoutUnaskedFlag(taskBody("mise run", definition), fmt.Sprint(table["usage"]))
+		scripts[task] = script{body, f.place(name, "[tasks."+task+"]", `[tasks."`+task+`"]`, task+" =")}
 	}
 	for _, dir := range []string{"mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks"} {
 		if !f.has(dir) {
@@ -65,10 +99,12 @@ func readMise(f *folder) map[string]script {
 		for _, file := range f.glob(dir + "/**") {
 			task := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".sh"), "/_default")
 			if text := f.text(file); text != "" {
+				task = strings.ReplaceAll(task, "/", ":")
+				f.outputs["mise "+task] = outputsOf(miseHeader(text))
 				text = miseDepends().ReplaceAllStringFunc(text, func(row string) string {
 					return "mise run " + strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(row[strings.Index(row, "=")+1:])
 				})
-				scripts[strings.ReplaceAll(task, "/", ":")] = script{text, f.path(file)}
+				scripts[task] = script{withoutUnaskedFlag(text, text), f.path(file)}
 			}
 		}
 	}

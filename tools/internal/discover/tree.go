@@ -21,6 +21,9 @@ const maxDepth = 3
 var notComponents = lazy.Regexp(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|templates?|e2e)([-_].*)?|` +
 	`.*[-_](bench|benchmarks?|tests?|examples?)|fuzz|fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground|experimental|archived?)$`)
 
+// testsFolder matches a path through a folder of tests. A workspace may still run the scripts below it, so the tree has them.
+var testsFolder = lazy.Regexp(`(?i)(^|[/_-])(specs?|e2e|tests?|testing|fixtures?|integration|acceptance)($|[/_-])`)
+
 // tree is the project's folders that may hold a component.
 type tree struct {
 	s       *store.Snapshot
@@ -36,6 +39,7 @@ type folder struct {
 	names   []string // of its files and folders
 	scripts map[*runner]map[string]script
 	code    map[string][]mention.Code // of its Markdown files
+	outputs map[string][]string       // what its tasks say that they write, by "PROGRAM TASK"
 }
 
 func readTree(s *store.Snapshot) *tree {
@@ -63,7 +67,7 @@ func readTree(s *store.Snapshot) *tree {
 
 func (t *tree) folder(dir string) *folder {
 	if t.folders[dir] == nil {
-		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}, code: map[string][]mention.Code{}}
+		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}, code: map[string][]mention.Code{}, outputs: map[string][]string{}}
 		entries, _ := os.ReadDir(t.s.Project().Path(dir))
 		for _, entry := range entries {
 			f.names = append(f.names, entry.Name())
@@ -96,6 +100,15 @@ func (f *folder) has(names ...string) bool { return f.first(names...) != "" }
 
 // tracks reports whether the folder has a file that git does not ignore.
 func (f *folder) tracks(name string) bool { return f.has(name) && !f.ignored[f.path(name)] }
+
+// ignores reports whether git ignores a file of the folder, which need not exist yet.
+func (f *folder) ignores(name string) bool {
+	file := f.path(name)
+	if _, known := f.ignored[file]; !known {
+		f.ignored[file] = len(f.s.Repo.Ignored([]string{file})) > 0
+	}
+	return f.ignored[file]
+}
 
 // components are the folder and those below it that may hold a component.
 func (f *folder) components() []*folder {
