@@ -20,7 +20,11 @@ const wholeDecision = 2000
 var (
 	decisionFolders = []string{"adr", "adrs", "decisions", "decision-records", "decision_records", "architecture-decisions"}
 	statusLine      = lazy.Regexp(`(?im)^[-*>|# ]*\**status\**\s*[:|]\** *(\S.*)$`)
-	acceptedStatus  = lazy.Regexp(`(?i)^\W*(accepted|approved|adopted|implemented)\b`)
+	// beforeTitle matches the labels, anchors and comments that may stand above a record's heading.
+	beforeTitle = lazy.Regexp(`^(\s*(\(\S+\)=|<!--(?s:.*?)-->|<a [^>]*>(</a>)?))+\s*`)
+	// otherField matches a line that starts a field, a list entry, a row or a heading, and so does not go on with the line above.
+	otherField     = lazy.Regexp(`^([-*>|#=_<]|\d+\. |[\pL -]{1,30}:)`)
+	acceptedStatus = lazy.Regexp(`(?i)^\W*(accepted|approved|adopted|implemented)\b`)
 	// A record often keeps "Accepted" when a later line takes it back.
 	revokedStatus = lazy.Regexp(`(?i)\b(super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced by)\b`)
 )
@@ -84,17 +88,31 @@ func readDecision(in *input, file string) (decision, error) {
 	}
 	body, err := in.markdown(file, &head)
 	record := decision{title: head.Title, body: body}
-	if heading, found := strings.CutPrefix(body, "# "); found {
+	if heading, found := strings.CutPrefix(beforeTitle().ReplaceAllString(body, ""), "# "); found {
 		record.title, record.body, _ = strings.Cut(heading, "\n")
 	}
 	status := cmp.Or(head.Status, section(body, "status"))
 	// Further down, such a line is more likely an example.
 	opening, _, _ := strings.Cut(body, "```")
 	if line := statusLine().FindStringSubmatch(opening); status == "" && line != nil {
-		status = strings.Trim(line[1], "*| ")
+		_, rest, _ := strings.Cut(opening, line[0]+"\n")
+		status = strings.Trim(line[1], "*| ") + " " + wrapped(rest)
 	}
 	record.status = plain.Cut(strings.Join(strings.Fields(status), " "), 200)
 	return record, err
+}
+
+// wrapped gives the lines at the start of a text that go on with the field above them.
+func wrapped(text string) string {
+	var rows []string
+	for row := range strings.Lines(text) {
+		row = strings.TrimSpace(row)
+		if row == "" || otherField().MatchString(row) {
+			break
+		}
+		rows = append(rows, row)
+	}
+	return strings.Join(rows, " ")
 }
 
 // section gives the text under the first heading that has one of these titles, without HTML comments on lines of their own.

@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/plain"
 	"github.com/cairn/cairn/store"
 )
 
@@ -46,6 +48,7 @@ var all = []importer{
 	serenaMemories,
 	memoryBank,
 	clineRules{},
+	windsurfRules{},
 	backlogMD{},
 	decisionRecords{},
 	markdownFolder{},
@@ -169,9 +172,11 @@ func (b *Batch) readInput(in *input) (found bool) {
 	b.in = in
 	in.files = in.list(b.skip)
 	in.ofNotes = in.holdsNotes()
+	var unclaimed []string
 	for _, file := range in.files {
 		at := slices.IndexFunc(all, func(i importer) bool { return i.claims(in, file) })
 		if at < 0 {
+			unclaimed = append(unclaimed, file)
 			continue
 		}
 		found = true
@@ -192,7 +197,21 @@ func (b *Batch) readInput(in *input) (found bool) {
 			}
 		}
 	}
+	if in.ofNotes {
+		b.skipOthers(unclaimed)
+	}
 	return found
+}
+
+// skipOthers accounts for the files of a folder of notes that are not Markdown. It is one line, since they may be many pictures.
+func (b *Batch) skipOthers(files []string) {
+	files = slices.DeleteFunc(files, func(file string) bool {
+		_, denied := b.in.view.Files.Clean(file)
+		return b.read[file] || denied != "" || strings.Contains("/"+file, "/.git/")
+	})
+	if len(files) > 0 && len(b.report.Files) > 0 {
+		b.skip(b.in.target, "only Markdown files become notes, which leaves out %s", plain.Some(files, 10))
+	}
 }
 
 func newerFormat(version int) error {

@@ -53,7 +53,7 @@ func (b *Batch) addIssues() {
 				task.DependsOn = schemas.Union(task.DependsOn, names[at])
 			} else {
 				task.Risks = schemas.Union(task.Risks, "It depends on "+name+", which was not imported.")
-				b.skip(one.file, "the dependency of %s on %s: there is no such task here", one.id, name)
+				b.report.Notices = append(b.report.Notices, fmt.Sprintf("%s depends on %s, which is no task here. It has that as a risk instead.", one.id, name))
 			}
 		}
 		b.addTask(one.file, task)

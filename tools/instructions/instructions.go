@@ -48,10 +48,13 @@ func newPlace(past *store.Past, dead mention.Dead) string {
 	return place
 }
 
+// bareRuleFiles are the instruction files that have no extension.
+var bareRuleFiles = []string{".cursorrules", ".clinerules", ".windsurfrules"}
+
 // instructs reports whether a client loads a file as instructions for this project.
 func instructs(file string) bool {
 	name, extension := path.Base(file), path.Ext(file)
-	if extension != ".md" && extension != ".mdc" && name != ".cursorrules" && name != ".clinerules" {
+	if extension != ".md" && extension != ".mdc" && !slices.Contains(bareRuleFiles, name) {
 		return false
 	}
 	in := func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
@@ -61,6 +64,6 @@ func instructs(file string) bool {
 	if path.Dir(file) == "." && (strings.EqualFold(name, "AGENTS.md") || strings.EqualFold(name, "CLAUDE.md")) {
 		return true
 	}
-	return slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".clinerules", "copilot-instructions.md"}, name) ||
+	return slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md"}, name) || slices.Contains(bareRuleFiles, name) ||
 		slices.ContainsFunc([]string{".claude/rules", ".cursor/rules", ".clinerules", ".cline/rules", ".github/instructions"}, in)
 }

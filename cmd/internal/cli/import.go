@@ -21,7 +21,8 @@ func init() { register((*app).importCommand) }
 const importHelp = `Read the rules and memories that other tools keep: in the project, or in the folders and files named.
 
   Rules     AGENTS.md, CLAUDE.md, GEMINI.md, .claude/rules, .cursor/rules, .cursorrules,
-            .clinerules, Copilot's instructions, CodeStable's attention.md, any Markdown file that you name
+            .clinerules, .windsurfrules, Copilot's instructions, CodeStable's attention.md,
+            any Markdown file that you name
   Notes     Serena's memories, a memory bank, any folder of Markdown that you name
   Decisions records in a folder such as docs/adr or docs/decisions
   Tasks     beads' issues.jsonl, Backlog.md's tasks

@@ -96,14 +96,15 @@ func offerNextSteps(c call, importable bool) error {
 	default:
 		fmt.Println("`cairn import` does that at any time.")
 	}
-	places, err := review.Queue(c.Project.Snapshot())
+	s := c.Project.Snapshot()
+	places, err := review.Queue(s)
 	if err != nil || len(places) == 0 {
 		return err
 	}
 	if !who.agrees(fmt.Sprintf("\nWaiting for your approval: %d. Review now?", len(places))) {
 		return printText("Nothing that was proposed is in force until you approve it with `cairn review`.")
 	}
-	return reviewWalk{c.Project, &who}.through(c.ctx, places)
+	return reviewWalk{c.Project, &who}.through(c.ctx, review.ChecksFirst(s, places))
 }
 
 func inHomeOrRoot() bool {

@@ -13,7 +13,7 @@ import (
 // ruleFiles are signs that `cairn import` has something to read.
 var ruleFiles = []string{
 	"AGENTS.md", "CLAUDE.md", ".claude/rules", ".cursor/rules", ".cursorrules", ".github/copilot-instructions.md", ".github/instructions",
-	".clinerules", ".cline/rules", ".serena/memories", "memory-bank", ".beads/issues.jsonl", "backlog/tasks", "docs/adr", "doc/adr", "docs/decisions",
+	".windsurfrules", ".clinerules", ".cline/rules", ".serena/memories", "memory-bank", ".beads/issues.jsonl", "backlog/tasks", "docs/adr", "doc/adr", "docs/decisions",
 }
 
 // findings are what a project has that calls for a further step.
@@ -37,11 +37,7 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 		p.report.Notes = append(p.report.Notes, trailsNote(found.git))
 	}
 	if len(chosen) == 0 && len(options.Clients) == 0 {
-		command := "cairn init"
-		if p.configs.user {
-			command += " --user"
-		}
-		add("No agent client was found. Name yours: `" + command + " --client " + strings.Join(ClientNames()[:len(inProject.clients())], "|") + "`.")
+		add("No agent client was found. Name yours: `" + p.initCommand() + " --client " + strings.Join(ClientNames()[:len(inProject.clients())], "|") + "`.")
 	}
 	if count := p.report.DeadReferences; count > 0 {
 		add("The instruction files have " + plain.Counted(count, "reference") + " to a path or a script that is gone. `cairn doctor` lists them.")
@@ -58,6 +54,14 @@ func (p *plan) advise(chosen []client, options InitOptions, found findings) {
 	if found.git && !p.configs.user && slices.ContainsFunc(p.report.Changes, func(change Change) bool { return change.Path != gitConfig }) {
 		add("Commit these files. In each other clone, `cairn init` defines the merge driver.")
 	}
+}
+
+// initCommand is the command that makes this plan again.
+func (p *plan) initCommand() string {
+	if p.configs.user {
+		return "cairn init --user"
+	}
+	return "cairn init"
 }
 
 // trailsNote says what the hooks record, and where.

@@ -120,7 +120,7 @@ func (p *plan) add(it piece) {
 	switch {
 	case err != nil, state == managed.Current:
 	case state == managed.Edited && p.owns(it):
-		p.report.note(it.file, "a person edited Cairn's "+it.kind+", so it stays as it is. For the standard one, delete it and run `cairn init`")
+		p.report.note(it.file, "a person edited Cairn's "+it.kind+", so it stays as it is. For the standard one, delete it and run `"+p.initCommand()+"`")
 	case state == managed.Edited:
 		p.report.note(it.file, "it has its own set-up of Cairn's "+it.kind+", which stays as it is")
 	default:
@@ -131,7 +131,7 @@ func (p *plan) add(it piece) {
 		}
 	}
 	if err != nil {
-		p.report.fail(it.file, err.Error(), "mend it and run `cairn init` again, or add the "+it.kind+" by hand")
+		p.report.fail(it.file, err.Error(), "mend it and run `"+p.initCommand()+"` again, or add the "+it.kind+" by hand")
 	} else if it.kind == kindInstructions && state != managed.Edited {
 		p.region = it.digest()
 	}
