@@ -25,9 +25,20 @@ func (n namedPath) isMeant(before string) bool {
 		return true // It resolved while the line stood as it does now.
 	case !atHome || !mayBeEnglish(n.row):
 		return false // A later line may tell of the deletion, or of another repository.
+	case strings.Contains(before, n.name):
+		// Who puts an old name in new words tends to tell its history. A link is broken anyway.
+		linked := strings.Contains(strings.Join(link().FindAllString(n.row, -1), " "), n.name)
+		return linked || strings.Contains(strings.Join(strings.Fields(before), " "), n.withLead())
 	}
-	// A bare name, or the end of a longer path, may be any file's, unless the text had it while the file was there.
-	return hasFolders && n.whole || strings.Contains(before, n.name)
+	// A bare name, or the end of a longer path, may be any file's.
+	return hasFolders && n.whole
+}
+
+// withLead is the name with the two words before it, which an edit elsewhere in the line leaves alone.
+func (n namedPath) withLead() string {
+	lead, _, _ := strings.Cut(n.row, n.name)
+	words := strings.Fields(lead + n.name)
+	return strings.Join(words[max(len(words)-3, 0):], " ")
 }
 
 // subject is the folder that an instruction file is about, with a slash at its end, or "" for the whole project.
