@@ -18,7 +18,15 @@ func (t *tree) rewrites(step command) bool {
 	if step.records() && (step.testEcosystem() != "" || t.call(step) != nil || t.shellScript(step) != "" || step.has("export")) {
 		return true
 	}
-	return step.unsafe() || slices.ContainsFunc(t.callsOf(step), t.soundsLikeWriting) || len(t.offSwitches(step)) > 0 || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
+	if slices.ContainsFunc(t.callsOf(step), t.soundsLikeWriting) || len(t.offSwitches(step)) > 0 {
+		return true
+	}
+	if t.runsScript(step) {
+		// A script that is named after a tool does what its own steps do.
+		name := t.call(step).arguments[0]
+		step.words = slices.DeleteFunc(slices.Clone(step.words), func(word string) bool { return word == name })
+	}
+	return step.unsafe() || step.addsDependency() || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
 }
 
 var (

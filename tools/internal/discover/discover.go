@@ -56,6 +56,9 @@ func Checks(s *store.Snapshot) Proposals {
 		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.defaultTests(), here.toolAlone()) {
 			f.proposeTest(c)
 		}
+		for _, c := range here.suitesBelow() {
+			f.proposeTest(c)
+		}
 		for _, c := range here.scriptsNamed(coverageSuites) {
 			if len(f.Items) == before && len(here.testScripts()) > 0 {
 				f.proposeTest(c)
@@ -109,10 +112,10 @@ func (f *finder) runsMembers(c command) bool {
 	return called != nil && called.allMembers && strings.Contains(c.line(), "test")
 }
 
-// caveat names the project's own test script, if it is unsafe and a tool's plain command stands in for it.
+// caveat names the project's own test script, if it is unsafe and a tool's plain command or a lesser script stands in for it.
 func (f *finder) caveat(c candidate, ecosystem string) string {
 	called := f.call(c.command)
-	if called != nil && !called.allMembers || f.shellScript(c.command) != "" {
+	if called != nil && !called.allMembers && !slices.ContainsFunc(called.arguments, isLesserSuite) || f.shellScript(c.command) != "" {
 		return ""
 	}
 	for _, dir := range []string{c.dir, "."} {
@@ -137,19 +140,6 @@ func (f *finder) cannotFail(steps []command) bool {
 		works = works || !step.alwaysSucceeds() && !f.runsScript(step)
 	}
 	return !works
-}
-
-// runsScript reports whether a command only starts a script of its folder, whose own steps are known.
-func (f *finder) runsScript(c command) bool {
-	called := f.call(c)
-	if called == nil || called.allMembers || !slices.Contains(called.runner.programs, c.words[0]) {
-		return false
-	}
-	scripts := f.folder(called.dir).scriptsOf(called.runner)
-	return slices.ContainsFunc(matching(scripts, called), func(name string) bool {
-		// Make's variables and other runners' templates may stand for any program.
-		return strings.Trim(scripts[name].body, " \t\n"+newShell) != "" && !strings.ContainsAny(scripts[name].body, "${")
-	})
 }
 
 // suitesOf gives the suites that a command's steps run.

@@ -73,6 +73,22 @@ func TestProposals(t *testing.T) {
 			},
 			[]string{"pnpm run test for libs/a/**"},
 		},
+		"a script that is named after a fixer, and only looks": {
+			files{"composer.json": scripts(`"test": ["@rector", "phpunit"], "rector": "rector process --dry-run"`)},
+			[]string{"composer run test"},
+		},
+		"the tests' own instructions, without a personal wrapper": {
+			files{"Cargo.toml": "[package]", "tests/CLAUDE.md": "Run `rtk cargo test --all-features`."},
+			[]string{"cargo test --all-features"},
+		},
+		"a folder that only a dropped script enters": {
+			files{"go.mod": module, "template/go.mod": module, "template/a_test.go": "", "Makefile": "test:\n\tgo fmt ./...\n\tgo test ./...\n\tcd template && go test ./...\n"},
+			[]string{"go test ./...", "go test ./... in template for template/**", "go vet ./..."},
+		},
+		"a package that is added to a scratch project": {
+			files{"Makefile": "test:\n\tnpm install\n\tnpm install -g jest\n\tjest\n\tcd $$TMP && npm install shop\n"},
+			[]string{"make test"},
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},
@@ -315,6 +331,9 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 		{"mise.toml": "[tasks.test]\nusage = 'flag \"--fix\" default=#true'\nrun = '''\nif [ $usage_fix = true ]; then\n  cargo fmt\nfi\ncargo test\n'''\n"},
 		{"Makefile": "test:\n\tsh all.sh --fix\n", "all.sh": "if [ $1 = --fix ]; then\n  cargo fmt\nfi\ncargo test\n"},
 		{"Makefile": "test:\n\tsh all.sh\n", "all.sh": "if [ $1 = --fix ]; then\n  true\nelse\n  cargo fmt\nfi\ncargo test\n"},
+		{"Makefile": "test:\n\trake test\n", "Rakefile": "task test: ['a:b:all']\nnamespace :a do\n  task :app do\n    sh 'yalc add shop'\n  end\n  namespace :b do\n    task all: %i[app]\n  end\nend\n"},
+		{"Makefile": "test:\n\tnpm install -D jest\n\tjest\n"},
+		{"Makefile": "test: black\n\tpytest\nblack:\n\tblack .\n"},
 		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
 		{"Makefile": "test:\n\tgradle test\n", "app/build.gradle": "classes.dependsOn(\n  'ktlintFormat'\n)"},
 	}

@@ -11,9 +11,9 @@ import (
 
 // effects recognises, in a command's line, what the command does.
 type effects struct {
-	watches, rewrites, formats, onlyLooks, lints, watchesOutsideCI, runsOnce, installs, updates, declines *regexp.Regexp
-	tests                                                                                                 []testTool
-	settings                                                                                              []writingSetting
+	watches, rewrites, formats, onlyLooks, lints, watchesOutsideCI, runsOnce, installs, adds, addsElsewhere, updates, declines *regexp.Regexp
+	tests                                                                                                                      []testTool
+	settings                                                                                                                   []writingSetting
 }
 
 // writingSetting is a text in one of some files that makes a tool write.
@@ -70,6 +70,8 @@ var knownEffects = sync.OnceValue(func() effects {
 		watchesOutsideCI: anyOf(`vitest`, `(react-scripts|craco|react-app-rewired) test`),
 		runsOnce:         anyOf(`run`, `--run`, `--no-watch`, `--watch(All)?=false`, `--single-run`),
 		installs:         anyOf(`(pip3?|uv|npm|pnpm|yarn|go|cargo|gem|brew|apt-get|tool) (install|add)`, `rustup (component|toolchain|target)`, `(pipx|mise) install`, `command -v`, `which`),
+		adds:             anyOf(`(npm|pnpm|yarn|bun|cargo|bundle|yalc) (add|remove)`, `(npm|pnpm) (install|i|uninstall)( -\S+)* [@a-z.][^ ]*`, `composer (require|remove)`, `dotnet add`),
+		addsElsewhere:    anyOf(`-g`, `--global`, `--no-save`, `--pure`, `--(prefix|dir|cwd|filter|loglevel)`),
 		tests: []testTool{
 			{golang, anyOf(`go (-C \S+ )?test`, `gotestsum`, `ginkgo`)},
 			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`, `nextest run`)},
@@ -99,6 +101,12 @@ func (c command) unsafe() bool {
 		c.has("-w", "fmt", "format", "fix", "tidy", "generate") && c.testEcosystem() == "" && !known.onlyLooks.MatchString(line)
 	return fixerWrites || hiddenWrites || known.watches.MatchString(line) || known.rewrites.MatchString(line) ||
 		known.formats.MatchString(line) && !known.onlyLooks.MatchString(line)
+}
+
+// addsDependency reports whether a command edits a manifest. In a folder that only the script knows, that is most likely a scratch project.
+func (c command) addsDependency() bool {
+	known, line := knownEffects(), c.line()
+	return !c.roams && known.adds.MatchString(line) && !known.addsElsewhere.MatchString(line)
 }
 
 // records reports whether a flag or a variable asks tests to write what they should compare with: snapshots, golden files or cassettes.

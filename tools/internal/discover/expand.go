@@ -49,6 +49,19 @@ func (t *tree) call(c command) *call {
 	return nil
 }
 
+// runsScript reports whether a command only starts a script of its folder, whose own steps are known.
+func (t *tree) runsScript(c command) bool {
+	called := t.call(c)
+	if called == nil || called.allMembers || !slices.Contains(called.runner.programs, c.words[0]) {
+		return false
+	}
+	scripts := t.folder(called.dir).scriptsOf(called.runner)
+	return slices.ContainsFunc(matching(scripts, called), func(name string) bool {
+		// Make's variables and other runners' templates may stand for any program.
+		return strings.Trim(scripts[name].body, " \t\n"+newShell) != "" && !strings.ContainsAny(scripts[name].body, "${")
+	})
+}
+
 // isOwnCommand reports whether the word after a runner's program starts something other than a script.
 func isOwnCommand(program, word string) bool {
 	return slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, word) ||

@@ -53,9 +53,10 @@ func (f *folder) instructions() []string {
 	return files
 }
 
-// guides lists the folder's files that tell people how to work on it.
+// guides lists the folder's other files that tell how to work on it, or on its tests.
 func (f *folder) guides() []string {
-	return f.spelt("CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md", "DEVELOPMENT.md", "DEVELOPING.md")
+	return f.spelt("CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md", "DEVELOPMENT.md", "DEVELOPING.md",
+		"TESTING.md", "tests/AGENTS.md", "tests/CLAUDE.md", "test/AGENTS.md", "test/CLAUDE.md")
 }
 
 // spelt gives those of the files that exist, each in the letter case that it has.
@@ -90,7 +91,8 @@ func (f *folder) instructed(files []string) []candidate {
 				dir, block = f.dir, code.Block
 			}
 			for text := range strings.SplitSeq(code.Text, "&&") {
-				c := parse(dir, text)
+				// rtk shortens a command's output for an agent, and only some machines have it.
+				c := parse(dir, strings.TrimPrefix(strings.TrimSpace(text), "rtk "))
 				if len(c.words) == 2 && c.words[0] == "cd" {
 					dir = f.entered(dir, c.words[1])
 					continue

@@ -27,19 +27,26 @@ func readRakefile(f *folder) map[string]script {
 	return scripts
 }
 
+// rakeScope is a namespace, with the indentation of the row that opens it.
+type rakeScope struct {
+	prefix string
+	depth  int
+}
+
 func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 	rows := strings.Split(f.text(name), "\n")
-	var namespace string
+	open := []rakeScope{{depth: -1}}
 	for at, row := range rows {
 		text := strings.TrimSpace(row)
 		depth := indentation(row)
-		if depth == 0 && text != "" {
-			namespace = ""
-			if opened := rakeNamespace().FindStringSubmatch(text); opened != nil {
-				namespace = opened[1] + ":"
-			}
+		for text != "" && depth <= open[len(open)-1].depth {
+			open = open[:len(open)-1]
 		}
-		task, body := rakeHead(text)
+		namespace := open[len(open)-1].prefix
+		if opened := rakeNamespace().FindStringSubmatch(text); opened != nil {
+			open = append(open, rakeScope{namespace + opened[1] + ":", depth})
+		}
+		task, body := rakeHead(text, open)
 		if task == "" {
 			continue
 		}
@@ -59,11 +66,14 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 }
 
 // rakeHead gives the task that a row defines, and what the row itself makes it run.
-func rakeHead(row string) (task, body string) {
+// Rake looks for a task that is needed in each namespace around the row.
+func rakeHead(row string, open []rakeScope) (task, body string) {
 	if head := rakeTask().FindStringSubmatch(row); head != nil {
 		needs, _, _ := strings.Cut(strings.NewReplacer("%i", "", "%w", "", " do", "#").Replace(head[2]), "#")
 		for _, name := range rakeName().FindAllString(needs, -1) {
-			body += "rake " + name + "\n"
+			for _, scope := range open {
+				body += "rake " + scope.prefix + name + "\n"
+			}
 		}
 		return head[1], body
 	}

@@ -24,6 +24,8 @@ func suiteRank(name string) int {
 	return slices.Index(slices.Concat(wholeSuites, mainSuites), strings.NewReplacer("-", ":", "_", ":").Replace(name))
 }
 
+func isLesserSuite(name string) bool { return suiteRank(name) >= len(wholeSuites) }
+
 var servicesNeeded = lazy.Regexp(`(?i)e2e|integration|playwright|cypress|docker|\b(api|live)[-_]tests`)
 
 // asksTooMuch reports whether a script such as test:all adds, to the script test, suites that need services or keys.
@@ -53,6 +55,25 @@ func (f *folder) testScripts() []candidate {
 		rake := f.scriptCandidate(rakeTasks, "default")
 		rake.words = rake.words[:len(rake.words)-1]
 		return slices.Insert(all, 0, rake)
+	}
+	return all
+}
+
+// suitesBelow gives the usual commands for the folders that a test script enters and that the tree leaves out.
+// They serve where the script's other steps rewrite files.
+func (f *folder) suitesBelow() (all []candidate) {
+	for _, script := range f.scriptsNamed(wholeSuites) {
+		steps := f.expand(script.command)
+		if !slices.ContainsFunc(steps, f.rewrites) {
+			break
+		}
+		for _, step := range steps {
+			if ecosystem := step.testEcosystem(); ecosystem != "" && !slices.Contains(f.dirs, step.dir) {
+				if usual, found := f.folder(step.dir).defaultTest(ecosystem); found && len(usual.words) > 0 {
+					all = append(all, usual)
+				}
+			}
+		}
 	}
 	return all
 }
