@@ -96,7 +96,7 @@ func (f *finder) proposeTest(c candidate) {
 	scope := suites[0].dir
 	for _, one := range suites {
 		f.covered[one] = true
-		for !under(one.dir, scope) {
+		for !under(f.reach(one), scope) {
 			scope = path.Dir(scope)
 		}
 	}
@@ -105,6 +105,16 @@ func (f *finder) proposeTest(c candidate) {
 	}
 	f.Tests = true
 	f.add(c, scope)
+}
+
+// reach is the folder that holds a suite's code. A solution may list projects beside its own folder.
+func (f *finder) reach(one suite) string {
+	here := f.folder(one.dir)
+	leaves := func(name string) bool { return strings.Contains(strings.ReplaceAll(here.text(name), `\`, "/"), `"../`) }
+	if one.ecosystem == dotnet && slices.ContainsFunc(here.solutions(), leaves) {
+		return path.Dir(one.dir)
+	}
+	return one.dir
 }
 
 func (f *finder) runsMembers(c command) bool {

@@ -89,6 +89,10 @@ func TestProposals(t *testing.T) {
 			files{"Makefile": "test:\n\tnpm install\n\tnpm install -g jest\n\tjest\n\tcd $$TMP && npm install shop\n"},
 			[]string{"make test"},
 		},
+		"a solution whose tests are beside its folder": {
+			files{"src/Shop.sln": `Project("{1}") = "Shop.Tests", "..\checks\Shop.Tests.csproj"`},
+			[]string{"dotnet test Shop.sln in src"},
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},
