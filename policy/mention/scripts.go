@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/lazy"
 )
 
@@ -56,7 +57,7 @@ func undefinedScript(r Reader, words []string) string {
 	case "make":
 		missing = lacks(r, isNamed("makefile", "gnumakefile", "makefile.*", "*.mk", "*.make", "cmakelists.txt"), mayMake(name))
 	case "just":
-		missing = lacks(r, isNamed("justfile", ".justfile", "*.just"), hasWord(name))
+		missing = lacks(r, isNamed("justfile", "*.justfile", "*.just"), hasWord(name))
 	case "task":
 		missing = lacks(r, isNamed("taskfile*.y*ml"), hasWord(name))
 	case "mise":
@@ -80,17 +81,30 @@ func lacks(r Reader, isRunners func(file string) bool, defines func(text string)
 			}
 		}
 	}
-	found := false
-	for _, file := range r.PresentFiles() {
-		if isRunners(file) {
-			text, err := r.Content(file)
-			if err != nil || defines(string(text)) {
-				return false
+	files := presentAmong(r, isRunners)
+	for i := 0; i < len(files); i++ {
+		text, err := r.Content(files[i])
+		if err != nil || defines(string(text)) {
+			return false
+		}
+		for _, one := range includesIn(files[i], string(text)) {
+			included := presentAmong(r, isNamed(strings.ToLower(path.Base(one.name))))
+			if len(included) == 0 && !one.optional {
+				return false // It comes from a submodule, a download or a variable, and may define anything.
 			}
-			found = true
+			files = schemas.Union(files, included...)
 		}
 	}
-	return found
+	return len(files) > 0
+}
+
+func presentAmong(r Reader, wanted func(file string) bool) (files []string) {
+	for _, file := range r.PresentFiles() {
+		if wanted(file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func isNamed(patterns ...string) func(string) bool {

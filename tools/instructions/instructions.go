@@ -9,6 +9,7 @@ import (
 
 	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
 
@@ -51,6 +52,9 @@ func newPlace(past *store.Past, dead mention.Dead) string {
 // bareRuleFiles are the instruction files that have no extension.
 var bareRuleFiles = []string{".cursorrules", ".clinerules", ".windsurfrules"}
 
+// otherProject matches a path through a folder whose instructions are a sample, or are for the project that it generates.
+var otherProject = lazy.Regexp(`(^|/)(testdata|fixtures|__fixtures__|third_party|([^/]*[-_])?templates?|\{\{[^/]*)/`)
+
 // instructs reports whether a client loads a file as instructions for this project.
 func instructs(file string) bool {
 	name, extension := path.Base(file), path.Ext(file)
@@ -58,7 +62,7 @@ func instructs(file string) bool {
 		return false
 	}
 	in := func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
-	if slices.ContainsFunc([]string{"testdata", "fixtures", "__fixtures__", "template", "templates", "third_party"}, in) {
+	if otherProject().MatchString(file) {
 		return false
 	}
 	if path.Dir(file) == "." && (strings.EqualFold(name, "AGENTS.md") || strings.EqualFold(name, "CLAUDE.md")) {
