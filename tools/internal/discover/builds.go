@@ -114,6 +114,8 @@ var (
 	gradleDepends   = lazy.Regexp(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
 	gradleFormatter = lazy.Regexp(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
 	detektCorrects  = lazy.Regexp(`autoCorrect(\s*=\s*|\.set\()true`)
+	// otherDetektTasks matches a dependency on more of its tasks than the one named detekt.
+	otherDetektTasks = lazy.Regexp(`dependsOn.*(Detekt|detekt[A-Z])`)
 )
 
 // gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
@@ -126,6 +128,9 @@ func (f *folder) gradleFormatters(checks bool) []string {
 	tasks := gradleFormatter().FindAllString(strings.Join(gradleDepends().FindAllString(text, -1), "\n"), -1)
 	if checks && detektCorrects().MatchString(text) {
 		tasks = append(tasks, "detekt")
+		if otherDetektTasks().MatchString(text) {
+			tasks = append(tasks, unknownFormatter)
+		}
 	}
 	slices.Sort(tasks)
 	return slices.Compact(tasks)
@@ -162,7 +167,7 @@ type mavenPlugin struct {
 	Goals []string `xml:"executions>execution>goals>goal"`
 }
 
-func (f *folder) pom() (file pom) {
+func (f *folder) readPom() (file pom) {
 	_, project, _ := strings.Cut(f.text("pom.xml"), "<project") // The declaration may name an encoding that the decoder lacks.
 	decoder := xml.NewDecoder(strings.NewReader("<project" + project))
 	decoder.Strict = false

@@ -24,6 +24,7 @@ var (
 	substitution   = lazy.Regexp(`\$?\$\(([^()]*)\)`)
 	programVersion = lazy.Regexp(`\b(@.*|\.phar|-(v\d[\d.]*)?)$`)
 	separators     = lazy.Regexp("&&|\\|\\||[;|\n`]|\\$\\(")
+	quotes         = strings.NewReplacer(`"`, "", `'`, "")
 )
 
 // output stands for what a command prints.
@@ -33,7 +34,7 @@ const output = "$OUTPUT"
 func parse(dir, text string) command {
 	c := command{dir: dir}
 	for _, word := range shellWord().FindAllString(text, -1) {
-		word = strings.NewReplacer(`"`, "", `'`, "").Replace(word)
+		word = quotes.Replace(word)
 		if len(c.words) == 0 && assignment().MatchString(word) {
 			c.env = append(c.env, word)
 		} else {

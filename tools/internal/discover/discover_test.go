@@ -93,6 +93,24 @@ func TestProposals(t *testing.T) {
 			files{"src/Shop.sln": `Project("{1}") = "Shop.Tests", "..\checks\Shop.Tests.csproj"`},
 			[]string{"dotnet test Shop.sln in src"},
 		},
+		"the twin of a script that watches": {
+			files{"package.json": scripts(`"test": "vitest", "test:run": "tsc -b && vitest run"`), "AGENTS.md": "```\nnpm test  # watch mode\nnpm run test:run\n```"},
+			[]string{"npm run test:run"},
+		},
+		"checks that depend on every task of a detekt that corrects": {
+			files{
+				"build.gradle.kts":    "detekt { autoCorrect = true }\ntasks.check { dependsOn(tasks.withType<Detekt>()) }",
+				"src/commonMain/A.kt": "", "AGENTS.md": "Run `gradle check`.",
+			},
+			[]string{"gradle allTests"},
+		},
+		"the root's script before a package's": {
+			files{
+				"package.json": scripts(`"test:run": "pnpm -r test"`), "pnpm-workspace.yaml": "", "a/package.json": scripts(`"test": "jest"`),
+				"AGENTS.md": "`pnpm -C a test` or `pnpm test:run`",
+			},
+			[]string{"pnpm test:run"},
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},

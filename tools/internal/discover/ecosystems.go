@@ -131,6 +131,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c = f.check(tool+"-test", f.place(file, "rootProject.name", "<modelVersion>"), tool, "test")
 		if tool == "gradle" && f.isMultiplatform() {
 			c.words[1] = "check"
+			if slices.Contains(f.gradleFormatters(true), unknownFormatter) {
+				c.words[1] = "allTests"
+			}
 		}
 		if tool == "mvn" && f.hasIntegrationTests() {
 			c.words[1] = "verify"

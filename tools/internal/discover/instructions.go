@@ -17,6 +17,8 @@ var (
 	narrows = lazy.Regexp(`(?i)\b(single|specific|one test)\b`)
 	// specialCase matches the words beside a command whose options are not for every day.
 	specialCase = lazy.Regexp(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
+	// saysWatch matches a comment that calls its command the watching one. Such a script tends to have a twin that runs once.
+	saysWatch = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
 	needsMore = lazy.Regexp(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live|docker)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
@@ -79,7 +81,9 @@ func (f *folder) spelt(files ...string) (found []string) {
 func (f *folder) instructed(files []string) []candidate {
 	type ranked struct {
 		candidate
-		rank int
+		// below is 1 for a script of another folder. One of this folder may run it too.
+		below int
+		rank  int
 		// extras is 1 for a script that is given options. It has its usual ones already, so the plain call comes first.
 		extras int
 	}
@@ -101,7 +105,7 @@ func (f *folder) instructed(files []string) []candidate {
 					continue
 				}
 				next, rank := f.judge(c, code)
-				if rank < 0 || c.hasOptions() && isSpecialCase(code) {
+				if rank < 0 || c.hasOptions() && isSpecialCase(code) || code.Block > 0 && saysWatch().MatchString(code.Row) {
 					continue
 				}
 				next.named = f.path(file)
@@ -109,14 +113,18 @@ func (f *folder) instructed(files []string) []candidate {
 					next.words = append(f.folder(c.dir).launcher(), c.words...) // They are not on the PATH.
 				}
 				one := ranked{candidate: next, rank: rank}
-				if f.call(c) != nil && c.hasOptions() {
+				called := f.call(c)
+				if called != nil && c.hasOptions() {
 					one.extras = 1
+				}
+				if called != nil && called.dir != c.dir {
+					one.below = 1
 				}
 				all = append(all, one)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(a.rank-b.rank, a.extras-b.extras) })
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(a.below-b.below, a.rank-b.rank, a.extras-b.extras) })
 	var candidates []candidate
 	for _, one := range all {
 		candidates = append(candidates, one.candidate)
@@ -133,9 +141,10 @@ func (f *folder) codeIn(file string) []mention.Code {
 
 // bansTool reports whether the folder's instructions forbid calling a command's tool directly.
 func (f *folder) bansTool(c command) bool {
+	line := c.line()
 	return slices.ContainsFunc(f.instructions(), func(file string) bool {
 		return slices.ContainsFunc(f.codeIn(file), func(code mention.Code) bool {
-			return strings.Contains(code.Row, "directly") && strings.HasPrefix(c.line(), " "+code.Text+" ") && bans().MatchString(code.Lead)
+			return strings.HasPrefix(line, " "+code.Text+" ") && strings.Contains(code.Row, "directly") && bans().MatchString(code.Lead)
 		})
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -40,6 +41,7 @@ type folder struct {
 	scripts map[*runner]map[string]script
 	code    map[string][]mention.Code // of its Markdown files
 	outputs map[string][]string       // what its tasks say that they write, by "PROGRAM TASK"
+	pom     func() pom
 }
 
 func readTree(s *store.Snapshot) *tree {
@@ -68,6 +70,7 @@ func readTree(s *store.Snapshot) *tree {
 func (t *tree) folder(dir string) *folder {
 	if t.folders[dir] == nil {
 		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}, code: map[string][]mention.Code{}, outputs: map[string][]string{}}
+		f.pom = sync.OnceValue(f.readPom)
 		entries, _ := os.ReadDir(t.s.Project().Path(dir))
 		for _, entry := range entries {
 			f.names = append(f.names, entry.Name())
