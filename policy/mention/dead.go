@@ -60,7 +60,7 @@ var (
 	// madeUp matches a file's name that stands for any, though a project's template may once have had it.
 	madeUp = lazy.Regexp(`^([eE]xample|[fF]oo|[yY]our|[mM]y)([A-Z_-]|\.\w+\.)`)
 	// aboutNaming matches a line in which a bare name shows how to name files.
-	aboutNaming = lazy.Regexp(`(?i)\b(examples?:|naming\b|like\W+\w+\.)`)
+	aboutNaming = lazy.Regexp(`(?i)\b(examples?:|naming\b|(pascal|camel|kebab|snake)[-_ ]?case\b|like\W+\w+\.)`)
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
 	aboutAbsence = lazy.Regexp(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
@@ -79,7 +79,7 @@ func Find(r Reader, file, text string) []Dead {
 		if madeUp().MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming().MatchString(rows[line-1]) {
 			return
 		}
-		if was, deletion := deletedPath(r, file, rows[line-1], name); was != "" {
+		if was, deletion := deletedPath(r, file, rows[line-1], name); was != "" && !asksToCreate(text, name) {
 			add(Dead{Line: line, Name: name, Was: was, Deletion: deletion})
 		}
 	}

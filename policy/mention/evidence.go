@@ -2,9 +2,25 @@ package mention
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
+
+var (
+	sampleFolder = lazy.Regexp(`(^|/)(examples?|samples?|demos?|testdata)/`)
+	// toCreate matches an order to make a file, and gives the file.
+	toCreate = lazy.Regexp("\\b(?:Create|Generate) (?:(?:[\\w-]+ ){0,4}(?:file|named|called) )?`([^`]+\\.\\w+)`")
+)
+
+// asksToCreate reports whether a text tells its reader to make a file, which then need not be there.
+func asksToCreate(text, name string) bool {
+	return slices.ContainsFunc(toCreate().FindAllStringSubmatch(text, -1), func(order []string) bool {
+		return strings.HasSuffix("/"+order[1], "/"+name)
+	})
+}
 
 // namedPath is a name in a line of an instruction file, and the deleted path that it may stand for.
 type namedPath struct {
@@ -21,6 +37,8 @@ func (n namedPath) isMeant(before string) bool {
 	switch {
 	case hasFolders && !n.whole && !atHome:
 		return false // The end of a path in another part of the project is more likely a layout that many folders share.
+	case !n.whole && sampleFolder().MatchString(strings.TrimPrefix(strings.TrimSuffix(n.was, n.name), subject(n.file))):
+		return false // A sample has the usual names of its framework.
 	case strings.Contains(before, strings.TrimSpace(n.row)):
 		return true // It resolved while the line stood as it does now.
 	case !atHome || !mayBeEnglish(n.row):

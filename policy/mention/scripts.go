@@ -55,7 +55,7 @@ func undefinedScript(r Reader, words []string) string {
 	case "composer":
 		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json"), hasScript(name))
 	case "make":
-		missing = lacks(r, isNamed("makefile", "gnumakefile", "makefile.*", "*.mk", "*.make", "cmakelists.txt"), mayMake(name))
+		missing = lacks(r, isNamed("makefile", "gnumakefile", "makefile.*", "*.mk", "*.make", "cmakelists.txt", "*.cmake"), mayMake(name))
 	case "just":
 		missing = lacks(r, isNamed("justfile", "*.justfile", "*.just"), hasWord(name))
 	case "task":
