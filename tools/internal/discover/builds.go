@@ -233,7 +233,7 @@ func (f *folder) hasIntegrationTests() bool {
 	})
 }
 
-// frozen keeps uv and npm from rewriting the lock file, which they do by default whenever they find it out of date.
+// frozen keeps uv, npm and pixi from rewriting the lock file, which they do by default whenever they find it out of date.
 func (t *tree) frozen(c command) command {
 	steps := t.expand(c)
 	updates := func(lock string, calls ...string) bool {
@@ -245,6 +245,9 @@ func (t *tree) frozen(c command) command {
 	c.env = slices.Clone(c.env)
 	if updates("package-lock.json", "npm install", "npm i") {
 		c.env = append(c.env, "npm_config_save=false")
+	}
+	if updates("pixi.lock", "pixi run") {
+		c.env = append(c.env, "PIXI_FROZEN=true")
 	}
 	switch {
 	case !updates("uv.lock", "uv run", "uv sync") || slices.ContainsFunc(c.env, func(setting string) bool { return strings.HasPrefix(setting, "UV_") }):

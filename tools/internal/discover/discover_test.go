@@ -111,6 +111,18 @@ func TestProposals(t *testing.T) {
 			},
 			[]string{"pnpm test:run"},
 		},
+		"a task of pixi, in an environment that has it": {
+			files{"pixi.toml": "[feature.t.tasks]\ntest = 'pytest'\n[environments]\na = ['docs']\nb = { features = ['t'] }\n", "pixi.lock": "v"},
+			[]string{"PIXI_FROZEN=true pixi run -e b test"},
+		},
+		"the environment of pixi that is asked for": {
+			files{"pyproject.toml": "[tool.pixi.tasks]\ntest = { cmd = 'pytest' }\n", "AGENTS.md": "Run `pixi run -e dev test`."},
+			[]string{"pixi run -e dev test"},
+		},
+		"all of cargo's targets by name": {
+			files{"Cargo.toml": "[workspace]", "AGENTS.md": "`cargo test --lib` or `cargo test --workspace --lib --bins --tests`"},
+			[]string{"cargo test --workspace --lib --bins --tests"},
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},
@@ -356,6 +368,8 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 		{"Makefile": "test:\n\trake test\n", "Rakefile": "task test: ['a:b:all']\nnamespace :a do\n  task :app do\n    sh 'yalc add shop'\n  end\n  namespace :b do\n    task all: %i[app]\n  end\nend\n"},
 		{"Makefile": "test:\n\tnpm install -D jest\n\tjest\n"},
 		{"Makefile": "test: black\n\tpytest\nblack:\n\tblack .\n"},
+		{"Makefile": "test:\n\ttsc --noEmit\n\tjest\n", "tsconfig.tsbuildinfo": "{}"},
+		{"Makefile": "test:\n\tpixi run test\n", "pixi.toml": "[tasks]\ntidy-up = 'black .'\ntest = { cmd = 'pytest', depends-on = ['tidy-up'] }\n"},
 		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
 		{"Makefile": "test:\n\tgradle test\n", "app/build.gradle": "classes.dependsOn(\n  'ktlintFormat'\n)"},
 	}

@@ -226,7 +226,7 @@ func (f *folder) pythonPrefix() []string {
 }
 
 func (f *folder) pythonTest() []string {
-	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt")
+	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt") + f.text("pixi.toml")
 	switch {
 	case strings.Contains(settings, "pytest") || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
 		return slices.Concat(f.pythonPrefix(), f.pytestSource(), []string{"pytest"})

@@ -62,6 +62,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			// With no session named they run all, which tend to include the formatters.
 			{regexp.MustCompile(` nox( -\S+)* $`), []string{"noxfile.py"}, regexp.MustCompile(`pre.commit|black|isort|format|--fix`)},
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.toml", "pyproject.toml"}, regexp.MustCompile(`(?s)env_?list.*(pre.commit|black|isort|format|--fix)`)},
+			{anyOf(`(vue-)?tsc`), []string{"tsconfig.tsbuildinfo"}, anything},
 			{anyOf(`composer update`), []string{"composer.lock"}, anything},
 			{anyOf(`bundle update`), []string{"Gemfile.lock"}, anything},
 			{anyOf(`cargo update`), []string{"Cargo.lock"}, anything},

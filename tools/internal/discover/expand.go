@@ -65,7 +65,7 @@ func (t *tree) runsScript(c command) bool {
 // isOwnCommand reports whether the word after a runner's program starts something other than a script.
 func isOwnCommand(program, word string) bool {
 	return slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, word) ||
-		program == "bun" && word == "test" || program == "mise" && word == "fmt" || program == "hatch" && word != "run" || program == "deno" && word != "task"
+		program == "bun" && word == "test" || program == "mise" && word == "fmt" || (program == "hatch" || program == "pixi") && word != "run" || program == "deno" && word != "task"
 }
 
 func (t *tree) readCall(c *call, words []string) *call {
@@ -73,7 +73,8 @@ func (t *tree) readCall(c *call, words []string) *call {
 		flag, value, joined := strings.Cut(words[i], "=")
 		takesValue := slices.Contains([]string{"-C", "--dir", "--prefix", "--cwd", "--directory", "--filter", "-F", "--workspace", "workspace"}, flag) ||
 			flag == "-w" && !slices.Contains(words, "run") && i > 0
-		if takesValue && !joined && i+1 < len(words) {
+		picksEnvironment := c.runner.programs[0] == "pixi" && (flag == "-e" || flag == "--environment")
+		if (takesValue || picksEnvironment) && !joined && i+1 < len(words) {
 			i++
 			value = words[i]
 		}

@@ -241,6 +241,9 @@ func (c command) hasOptions() bool {
 func (c command) narrowed() bool {
 	return slices.ContainsFunc(c.words, func(word string) bool {
 		flag, _, _ := strings.Cut(word, "=")
+		if c.has("cargo") && c.has("--tests") && (flag == "--tests" || flag == "--lib") {
+			return false // Cargo adds these targets up, and --tests is all of them.
+		}
 		return slices.Contains(narrowingFlags, flag) && (flag != "--run" || c.has("go"))
 	})
 }

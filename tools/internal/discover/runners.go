@@ -31,6 +31,7 @@ var (
 		{[]string{"just"}, "", readJustfile},
 		{[]string{"task"}, "", readTaskfile},
 		{[]string{"mise"}, "", readMise},
+		{[]string{"pixi"}, "", readPixi},
 		{[]string{"poe"}, python, readPoe},
 		{[]string{"pdm"}, python, readPDM},
 		{[]string{"hatch"}, python, readHatch},
@@ -57,6 +58,8 @@ func (f *folder) invocation(r *runner, name string) []string {
 		return []string{f.packageManager(), "run", name}
 	case "mise", "composer", "pdm", "hatch":
 		return []string{program, "run", name}
+	case "pixi":
+		return f.pixiInvocation(name)
 	case "deno":
 		return []string{program, "task", name}
 	case "rake":

@@ -171,7 +171,7 @@ func readHatch(f *folder) map[string]script {
 	return scripts
 }
 
-// taskBody gives the commands of a task of Task, mise, Deno, PDM or Poe, each of which allows a text, a list or a table.
+// taskBody gives the commands of a task of Task, mise, pixi, Deno, PDM or Poe, each of which allows a text, a list or a table.
 func taskBody(call string, definition any) string {
 	var rows []string
 	switch value := definition.(type) {
@@ -182,7 +182,7 @@ func taskBody(call string, definition any) string {
 			rows = append(rows, taskBody(call, entry))
 		}
 	case map[string]any:
-		for _, key := range []string{"deps", "depends", "dependencies", "sequence", "composite", "task", "tasks", "ref", "depends_post"} {
+		for _, key := range []string{"deps", "depends", "depends-on", "dependencies", "sequence", "composite", "task", "tasks", "ref", "depends_post"} {
 			for _, name := range texts(value[key]) {
 				rows = append(rows, call+" "+name)
 			}

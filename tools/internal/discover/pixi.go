@@ -1,0 +1,59 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// pixiSettings are those of pixi.toml, or of its table in pyproject.toml.
+type pixiSettings struct {
+	Tasks        map[string]any
+	Feature      map[string]struct{ Tasks map[string]any }
+	Environments map[string]any // a list of features, or a table that has one
+}
+
+func (f *folder) pixi() (settings pixiSettings, file string) {
+	var pyproject struct{ Tool struct{ Pixi pixiSettings } }
+	file = cmp.Or(f.first("pixi.toml"), "pyproject.toml")
+	var into any = &pyproject
+	if file == "pixi.toml" {
+		into = &pyproject.Tool.Pixi
+	}
+	_ = toml.Unmarshal([]byte(f.text(file)), into) // A broken file has no tasks.
+	return pyproject.Tool.Pixi, file
+}
+
+// readPixi joins the bodies of a task that several features define.
+func readPixi(f *folder) map[string]script {
+	settings, file := f.pixi()
+	scripts := map[string]script{}
+	add := func(tasks map[string]any) {
+		for task, definition := range tasks {
+			scripts[task] = script{scripts[task].body + newShell + taskBody("pixi run", definition), f.place(file, "tasks."+task+"]", task+" =")}
+		}
+	}
+	add(settings.Tasks)
+	for _, name := range slices.Sorted(maps.Keys(settings.Feature)) {
+		add(settings.Feature[name].Tasks)
+	}
+	return scripts
+}
+
+// pixiInvocation names an environment for a feature's task, since pixi asks which one if several have it.
+func (f *folder) pixiInvocation(task string) []string {
+	settings, _ := f.pixi()
+	for _, environment := range slices.Sorted(maps.Keys(settings.Environments)) {
+		features := settings.Environments[environment]
+		if table, isTable := features.(map[string]any); isTable {
+			features = table["features"]
+		}
+		defines := func(feature string) bool { return settings.Feature[feature].Tasks[task] != nil }
+		if settings.Tasks[task] == nil && slices.ContainsFunc(texts(features), defines) {
+			return []string{"pixi", "run", "-e", environment, task}
+		}
+	}
+	return []string{"pixi", "run", task}
+}
