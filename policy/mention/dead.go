@@ -62,7 +62,7 @@ var (
 	// aboutNaming matches a line in which a bare name shows how to name files.
 	aboutNaming = lazy.Regexp(`(?i)\b(examples?:|naming\b|(pascal|camel|kebab|snake)[-_ ]?case\b|like\W+\w+\.)`)
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
-	aboutAbsence = lazy.Regexp(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
+	aboutAbsence = lazy.Regexp(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|deprecated|if (it exists|present)|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
 
 // Find gives the dead references in a text that stands in a file, in the order of its lines.
@@ -76,7 +76,8 @@ func Find(r Reader, file, text string) []Dead {
 		}
 	}
 	checkPath := func(line int, name string) {
-		if madeUp().MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming().MatchString(rows[line-1]) {
+		isRoute := strings.HasPrefix(name, "/api/") && path.Ext(name) == ""
+		if isRoute || madeUp().MatchString(path.Base(name)) || !strings.ContainsAny(name, `/\`) && aboutNaming().MatchString(rows[line-1]) {
 			return
 		}
 		if was, deletion := deletedPath(r, file, rows[line-1], name); was != "" && !asksToCreate(text, name) {
@@ -98,6 +99,9 @@ func Find(r Reader, file, text string) []Dead {
 			continue // The words may forbid the script, and no history tells.
 		}
 		for command := range strings.SplitSeq(code.Text, "&&") {
+			if leavesProject(r, file, strings.Fields(command)) {
+				break
+			}
 			if name := undefinedScript(r, strings.Fields(command)); name != "" {
 				add(Dead{Line: code.Line, Name: name})
 			}

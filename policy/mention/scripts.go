@@ -70,6 +70,11 @@ func undefinedScript(r Reader, words []string) string {
 	return strings.Join(words[:at+1], " ")
 }
 
+// leavesProject reports whether a command enters a folder that the project does not have. What follows it runs some other project's scripts.
+func leavesProject(r Reader, file string, words []string) bool {
+	return len(words) == 2 && words[0] == "cd" && !r.File(words[1]).Exists && !r.File(path.Join(path.Dir(file), words[1])).Exists
+}
+
 // lacks reports whether the project has files of a task runner, and none of them defines a script.
 // With no such file, the text is about some other project.
 func lacks(r Reader, isRunners func(file string) bool, defines func(text string) bool) bool {
