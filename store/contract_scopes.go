@@ -2,8 +2,6 @@ package store
 
 import (
 	"encoding/json"
-	"os"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -207,43 +205,4 @@ func (p *Project) movedScopes(contract *schemas.Contract, at cite.GitPosition) (
 	rescoped := slices.ContainsFunc(contract.Items, func(item *schemas.Item) bool { return item.Rescoped })
 	p.saveDerived(scopesFile, savedMoves{at, digest, rescoped, moves})
 	return moves.Moved, nil
-}
-
-// NamesAFile reports whether a pattern matches any file of the project, whether or not that may enter context.
-func (v *Files) NamesAFile(pattern string) bool {
-	anchor, wild := glob.Anchor(pattern)
-	place := paths.Resolve(v.p.Root, path.Clean(anchor))
-	// A pattern is matched by its spelling, also where the disk would take another.
-	found := place.Err == nil && !place.Outside && place.Name == path.Clean(anchor)
-	if found && wild {
-		at := glob.Start(&glob.Pattern{Text: pattern})
-		for part := range strings.FieldsFuncSeq(anchor, func(c rune) bool { return c == '/' }) {
-			at = at.Enter(part)
-		}
-		found = v.anyUnder(anchor, at)
-	}
-	if found || !v.p.repo.Sparse() {
-		return found
-	}
-	return slices.ContainsFunc(v.s.leftOut(), func(file string) bool { return glob.Match(pattern, file) })
-}
-
-func (v *Files) anyUnder(folder string, at glob.Position) bool {
-	entries, _ := os.ReadDir(v.p.Path(folder)) // One that cannot be read has none.
-	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !entry.IsDir() && at.Selects(entry.Name()) }) {
-		return true
-	}
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		if !entry.IsDir() {
-			return false
-		}
-		rel := path.Join(folder, entry.Name())
-		from := at
-		// Dependencies are entered only by a pattern that names them.
-		if paths.Protected(v.p.Root, entry.Name()) || rel == schemas.Folder {
-			from = at.Spelt()
-		}
-		inside := from.Enter(entry.Name())
-		return len(inside) > 0 && v.anyUnder(rel, inside)
-	})
 }

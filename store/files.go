@@ -27,6 +27,7 @@ type Files struct {
 	files   map[string]schemas.FileState
 	peeked  peeked
 	dotted  map[string][]string
+	names   map[string]folderNames
 	ignored *gitignore.Matcher
 }
 

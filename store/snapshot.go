@@ -49,7 +49,7 @@ func (p *Project) Snapshot() *Snapshot {
 		tasks:   map[string]parsed[schemas.Task]{},
 	}
 	v := view{s, p}
-	s.Files = &Files{view: v, files: map[string]schemas.FileState{}, dotted: map[string][]string{}}
+	s.Files = &Files{view: v, files: map[string]schemas.FileState{}, dotted: map[string][]string{}, names: map[string]folderNames{}}
 	s.Files.peeked = peeked{single: map[string]schemas.FileState{}, folders: map[string]listedFiles{}}
 	s.Cites = &Cites{view: v, located: map[schemas.Cite]schemas.CiteState{}}
 	s.Catalog = &Catalog{v}

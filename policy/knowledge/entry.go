@@ -123,12 +123,14 @@ func (l listing) judged(r Reader) (schemas.Entry, []schemas.Card) {
 // shownSuccessors are the shown notes that supersede an id, directly or through notes that were superseded in turn.
 func shownSuccessors(r Reader, id string) []schemas.Card {
 	var found []schemas.Card
+	seen := map[string]bool{id: true}
 	for line, next := []string{id}, 0; next < len(line); next++ {
 		for _, card := range r.Successors(line[next]) {
-			if slices.Contains(line, card.ID) {
+			if seen[card.ID] {
 				continue
 			}
 			if card.Status == schemas.Superseded {
+				seen[card.ID] = true
 				line = append(line, card.ID)
 			} else if slices.Contains(shownStatuses(r), card.Status) {
 				found = append(found, card)
