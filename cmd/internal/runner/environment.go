@@ -109,8 +109,10 @@ func (v variables) dropHookBookkeeping(argv []string) {
 	}
 	v["PATH"] = withoutGitPrograms(v["PATH"])
 	line := strings.Join(argv, " ")
-	for _, name := range hookBookkeeping {
-		if !strings.Contains(line, name) {
+	for name := range v {
+		// A merge names each commit that it takes in GITHEAD_<id>.
+		kind, _, _ := strings.Cut(name, "_")
+		if slices.Contains(hookBookkeeping, name) && !strings.Contains(line, name) || kind == "GITHEAD" && !strings.Contains(line, kind) {
 			delete(v, name)
 		}
 	}
