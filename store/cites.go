@@ -56,6 +56,9 @@ func (v *Cites) Locate(c schemas.Cite) schemas.CiteState {
 	state, known := v.located[c]
 	if !known {
 		state = v.p.cites.judge.Locate(citedFiles{v.s.Files}, c)
+		if state.Lost && v.gitPosition().Shallow.Size > 0 {
+			state.Reason += ", as far as this shallow clone shows; `git fetch --unshallow` may find it"
+		}
 		v.located[c] = state
 	}
 	return state

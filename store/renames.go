@@ -16,7 +16,9 @@ import (
 func (v view) gitPosition() cite.GitPosition {
 	index, _ := disk.Lstat(filepath.Join(v.p.repo.Dir, "index"))
 	shallow, _ := disk.Lstat(filepath.Join(v.p.repo.CommonDir, "shallow"))
-	return cite.GitPosition{Head: v.s.Git().Commit, Index: index, Shallow: shallow}
+	fetched, _ := disk.Lstat(filepath.Join(v.p.repo.Dir, "FETCH_HEAD"))
+	packs, _ := disk.Lstat(filepath.Join(v.p.repo.CommonDir, "objects", "pack"))
+	return cite.GitPosition{Head: v.s.Git().Commit, Index: index, Shallow: shallow, Fetched: fetched, Packs: packs}
 }
 
 // renames is nil before the first commit.
@@ -42,13 +44,13 @@ func (c *citeState) close() {
 	c.renames.Close()
 }
 
-func (f citedFiles) Renamed(path, commit string) string {
+func (f citedFiles) Renamed(path string, cited cite.Pinned) string {
 	renames := f.renames()
 	if renames == nil {
 		return ""
 	}
-	renames.Fate(cite.Pinned{Path: path, Commit: commit}, f.s.Cites.missingFiles)
-	return renames.Find(path, commit)
+	renames.Fate(cite.Pinned{Path: path, Commit: cited.Commit}, f.s.Cites.missingFiles)
+	return renames.Find(path, cited)
 }
 
 func (f citedFiles) ChangedWith(file cite.Pinned) iter.Seq[string] {
@@ -65,7 +67,7 @@ func (f citedFiles) ChangedWith(file cite.Pinned) iter.Seq[string] {
 		for _, commit := range fate.Commits {
 			lists = append(lists, renames.Written(commit))
 		}
-		for _, list := range lists {
+		for _, list := range append(lists, f.Arrivals(file)) {
 			for _, other := range list {
 				if !yield(other) {
 					return
@@ -76,6 +78,14 @@ func (f citedFiles) ChangedWith(file cite.Pinned) iter.Seq[string] {
 }
 
 var _ cite.Past = citedFiles{}
+
+func (f citedFiles) Arrivals(file cite.Pinned) []string {
+	renames := f.renames()
+	if f.File(file.Path).Exists || renames.Fate(file, nil).Removed {
+		return nil
+	}
+	return renames.AddedSince(file.Commit)
+}
 
 func (f citedFiles) CommitsChanging(file cite.Pinned, other string) []string {
 	renames := f.renames()

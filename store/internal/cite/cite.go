@@ -19,8 +19,8 @@ type Files interface {
 	Clean(given string) (rel, denied string)
 	File(rel string) schemas.FileState
 	Content(rel string) ([]byte, error)
-	// Renamed gives the name that git saw a missing file take, or "". Commit is one that had the file, if known.
-	Renamed(rel, commit string) string
+	// Renamed gives the name that git saw a missing file take, or "". It is the cited file, under this name or an earlier one.
+	Renamed(rel string, cited Pinned) string
 }
 
 // Judge pins and judges cites. It remembers by the digest of each file, so it is never out of date.
@@ -180,7 +180,7 @@ func (j *Judge) follow(files Files, r citeref.Ref, c schemas.Cite) (citeref.Ref,
 			r = now
 			break
 		}
-		next := files.Renamed(now.Path, c.Commit)
+		next := files.Renamed(now.Path, Pinned{r.Path, c.Commit})
 		if next == "" {
 			break
 		}

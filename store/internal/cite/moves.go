@@ -17,6 +17,8 @@ type Past interface {
 	ChangedWith(file Pinned) iter.Seq[string]
 	// CommitsChanging lists the commits that changed both files. An empty one stands for the uncommitted changes.
 	CommitsChanging(file Pinned, other string) []string
+	// Arrivals lists, for a missing file that git never saw go, the files that are new since its pin.
+	Arrivals(file Pinned) []string
 	// Parent gives the commit before one. Before the uncommitted changes comes HEAD.
 	Parent(commit string) string
 	// At gives a file as a commit had it, or nil.
@@ -134,6 +136,13 @@ func movedTo(past Past, from, to citeref.Ref, c schemas.Cite) bool {
 		return (parent == c.Commit || had(parent, from)) && !had(c.Commit, to)
 	}
 	question := schemas.ShortDigest(layoutChars, from.String(), to.Path, c.Commit, c.Digest, c.Context)
+	// A new file may get another name before its first commit, or in a merge. No change of git's shows that.
+	if slices.Contains(past.Arrivals(Pinned{from.Path, c.Commit}), to.Path) {
+		head := past.Parent("")
+		if past.Remember(question+" new at "+head, func() bool { return past.At(c.Commit, from.Path) == nil && past.At(head, from.Path) == nil }) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(past.CommitsChanging(Pinned{from.Path, c.Commit}, to.Path), func(commit string) bool {
 		if commit == "" {
 			head := past.Parent(commit)

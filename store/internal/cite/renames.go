@@ -42,6 +42,9 @@ type GitPosition struct {
 	Index disk.Stamp `json:"index"`
 	// Shallow is the stamp of the file that says where a shallow clone's history ends.
 	Shallow disk.Stamp `json:"shallow"`
+	// Fetched and Packs change when a pin's commit, or a partial clone's file, may have arrived.
+	Fetched disk.Stamp `json:"fetched"`
+	Packs   disk.Stamp `json:"packs"`
 }
 
 type knownRenames struct {
@@ -52,9 +55,14 @@ type knownRenames struct {
 	Fates  map[string]Fate `json:"fates"`
 	// Written maps each commit of a fate to the files that it added or changed.
 	Written map[string][]string `json:"written"`
-	// Since maps a commit to the renames between it and the index.
-	Since   map[string]map[string]string `json:"since"`
-	Answers map[string]bool              `json:"answers"`
+	// Since maps a commit to what differs between it and the index.
+	Since   map[string]difference `json:"differences"`
+	Answers map[string]bool       `json:"answers"`
+}
+
+type difference struct {
+	Renamed map[string]string `json:"renamed,omitempty"`
+	Added   []string          `json:"added,omitempty"`
 }
 
 // Fate is what the history of HEAD did to a path.
@@ -94,25 +102,33 @@ func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 	}
 	if known.GitPosition != at || known.Since == nil {
 		known.GitPosition = at
-		known.Since = map[string]map[string]string{}
+		known.Since = map[string]difference{}
 	}
 	return &Renames{repo: repo, file: file, head: at.Head, known: known}
 }
 
-// Find gives the next name of a file that is missing, or "". PinnedAt is a commit that had the file, if known.
+// Find gives the next name of a file that is missing, or "". Path is the cited file, or a name that it had later.
 // It goes commit by commit where it can: a file that was renamed and then rewritten no longer resembles its first self.
-func (r *Renames) Find(path, pinnedAt string) string {
-	fate := r.Fate(Pinned{path, pinnedAt}, nil)
+func (r *Renames) Find(path string, cited Pinned) string {
+	fate := r.Fate(Pinned{path, cited.Commit}, nil)
 	if fate.Removed {
 		return fate.Next
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if staged := r.since(r.head)[path]; staged != "" {
+	if staged := r.since(r.head).Renamed[path]; staged != "" {
 		return staged
 	}
-	// A merge renamed it, or the cite comes from a branch that had another name for it.
-	return r.since(pinnedAt)[path]
+	// A merge renamed it, or chose between two names, or the cite comes from a branch that had another name for it.
+	renamed := r.since(cited.Commit).Renamed
+	return cmp.Or(renamed[path], renamed[cited.Path])
+}
+
+// AddedSince lists files that the index has and a commit lacks. Do not change the list.
+func (r *Renames) AddedSince(commit string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.since(commit).Added
 }
 
 // Pinned is a cited file, with the commit at which it was pinned, if that is known.
@@ -299,20 +315,23 @@ func (r *Renames) walk(commits string, paths []string) (fates map[string]Fate, u
 	return fates, undone, err
 }
 
-// since gives the renames between a commit and the index. A commit that git does not have shows none.
-func (r *Renames) since(commit string) map[string]string {
-	renames, asked := r.known.Since[commit]
+// since compares a commit with the index. A commit that git does not have shows nothing.
+func (r *Renames) since(commit string) difference {
+	found, asked := r.known.Since[commit]
 	if asked || !git.IsCommitID(commit) {
-		return renames
+		return found
 	}
-	fields, _ := r.repo.Fields("diff-index", "--cached", "-z", "--find-renames", "--diff-filter=R", "--name-status", "--relative", commit, "--")
-	renames = map[string]string{}
-	for ; len(fields) >= 3; fields = fields[3:] {
-		renames[fields[1]] = fields[2]
+	out, _ := r.repo.Run("diff-index", "--cached", "-z", "--find-renames", "--diff-filter=AR", "--name-status", "--relative", commit, "--")
+	diff := parseLog(">\x00" + string(out))[0] // A log has such a list after each commit's mark.
+	found = difference{Renamed: map[string]string{}, Added: diff.written}
+	for _, change := range diff.changes {
+		if !change.added {
+			found.Renamed[change.from] = change.to
+		}
 	}
-	r.known.Since[commit] = renames
+	r.known.Since[commit] = found
 	r.save()
-	return renames
+	return found
 }
 
 // Close saves the last answers. It does nothing on nil.
