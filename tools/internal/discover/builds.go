@@ -114,6 +114,8 @@ var (
 	gradleDepends   = lazy.Regexp(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
 	gradleFormatter = lazy.Regexp(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
 	detektCorrects  = lazy.Regexp(`autoCorrect(\s*=\s*|\.set\()true`)
+	// includedBuildAnywhere also matches a build of plugins.
+	includedBuildAnywhere = lazy.Regexp(`(?m)^\s*includeBuild[ ("']+(\w[\w/-]*)`)
 	// otherDetektTasks matches a dependency on more of its tasks than the one named detekt.
 	otherDetektTasks = lazy.Regexp(`dependsOn.*(Detekt|detekt[A-Z])`)
 )
@@ -121,6 +123,13 @@ var (
 // gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
 func (f *folder) gradleFormatters(checks bool) []string {
 	text := f.buildTexts("*.gradle{,.kts}")
+	// The tasks of an included build are not this one's, and Gradle refuses to leave out a task that it lacks.
+	for _, included := range includedBuildAnywhere().FindAllStringSubmatch(f.text(f.buildFile(jvm)), -1) {
+		own := f.folder(f.path(included[1]))
+		if script := own.text(own.first("build.gradle.kts", "build.gradle")); script != "" {
+			text = strings.Replace(text, script, "", 1)
+		}
+	}
 	for _, name := range f.glob("{buildSrc,build-logic,gradle}/**/*.{gradle,kts,kt,groovy}") {
 		text += f.text(name) + "\n"
 	}

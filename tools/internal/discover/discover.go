@@ -159,7 +159,7 @@ func (f *finder) suitesOf(c candidate, steps []command) []suite {
 		if ecosystem := step.testEcosystem(); ecosystem != "" {
 			suites = append(suites, suite{f.testedFolder(step, ecosystem), ecosystem})
 			for _, dir := range f.dirs {
-				if (step.roams || ecosystem == golang && step.has("work")) && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
+				if (step.roams || ecosystem == golang && step.has("work") && f.folder(step.dir).tracks("go.work")) && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
 					suites = append(suites, suite{dir, ecosystem})
 				}
 			}

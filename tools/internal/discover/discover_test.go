@@ -123,6 +123,26 @@ func TestProposals(t *testing.T) {
 			files{"Cargo.toml": "[workspace]", "AGENTS.md": "`cargo test --lib` or `cargo test --workspace --lib --bins --tests`"},
 			[]string{"cargo test --workspace --lib --bins --tests"},
 		},
+		"maven's install, as verify with its profile": {
+			files{"pom.xml": pom(""), "AGENTS.md": "```\nmvn install -Pquick\nmvn clean install -Plocal\n```"},
+			[]string{"mvn clean verify -Plocal"},
+		},
+		"a build script's target": {
+			files{"Shop.sln": "Shop.Tests", "build.sh": "dotnet run --project build -- $@", "AGENTS.md": "Run `./build.cmd Test`."},
+			[]string{"./build.sh Test"},
+		},
+		"django's script, which is on no PATH": {
+			files{"manage.py": "import django", "AGENTS.md": "As with `manage.py test`."},
+			[]string{"python manage.py test"},
+		},
+		"a formatter of an included build": {
+			files{"settings.gradle": "pluginManagement {\n  includeBuild('plugin')\n}", "plugin/build.gradle": "build.dependsOn(spotlessApply)"},
+			[]string{"gradle test"},
+		},
+		"a workspace that each developer makes": {
+			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "AGENTS.md": "Run `go test work`."},
+			[]string{"go test work", "go test ./... in api for api/**", "go vet ./..."},
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},
@@ -202,7 +222,7 @@ func TestProposals(t *testing.T) {
 			[]string{"task test-race", "go vet ./..."},
 		},
 		"a go workspace": {
-			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "Makefile": "test:\n\tgo test work\n"},
+			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "go.work": "use (. ./api)", "Makefile": "test:\n\tgo test work\n"},
 			[]string{"make test", "go vet ./..."},
 		},
 		"rake's default for two suites": {

@@ -19,6 +19,8 @@ var (
 	specialCase = lazy.Regexp(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
 	// saysWatch matches a comment that calls its command the watching one. Such a script tends to have a twin that runs once.
 	saysWatch = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
+	// skipsTests matches the words beside a build whose profile may leave the tests out.
+	skipsTests = lazy.Regexp(`(?i)skip|quick|fast|no.?tests?|without`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
 	needsMore = lazy.Regexp(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live|docker)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
@@ -175,10 +177,19 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 			return candidate{command: c, id: store.Slug(name), source: file}, ownTool
 		}
 	}
+	if next, found := f.buildScript(c); found {
+		return next, ownTool
+	}
+	// Maven's install shows which profile the tests need. verify runs the same tests, and writes nothing outside the project.
+	at := slices.Index(c.words, "install")
+	if at > 0 && c.testEcosystem() == jvm && strings.Contains(c.line(), " -P") && !skipsTests().MatchString(code.Lead+code.Row) {
+		c.words = slices.Replace(slices.Clone(c.words), at, at+1, "verify")
+		ownTool++ // A command that is given for the tests comes first.
+	}
 	ecosystem := c.testEcosystem()
 	here := f.folder(c.dir)
 	// A tool's bare name in a sentence says what the project uses, not how to run it.
-	mentioned := len(c.words) == 1 && code.Block == 0 && !strings.Contains(c.words[0], "/")
+	mentioned := len(c.words) == 1 && code.Block == 0 && !strings.Contains(c.words[0], "/") || c.words[0] == "manage.py"
 	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead) || !here.runsWholeSuite(c) {
 		return candidate{}, -1
 	}
@@ -194,6 +205,20 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	// Without the build, the tests would vouch for older code.
 	usual.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "--no-build" || word == "--no-restore" })
 	return usual, ownTool
+}
+
+// buildScript reads a command such as `./build.sh Test`, the usual way into Nuke, Cake and FAKE. Those for Windows have a twin for the shell.
+func (f *folder) buildScript(c command) (candidate, bool) {
+	if len(c.words) != 2 || suiteRank(strings.ToLower(c.words[1])) < 0 {
+		return candidate{}, false
+	}
+	program := path.Clean(strings.ReplaceAll(c.words[0], `\`, "/"))
+	if !slices.Contains([]string{"build.sh", "build.cmd", "build.ps1"}, program) {
+		return candidate{}, false
+	}
+	c.words = []string{"./build.sh", c.words[1]}
+	file := f.shellScript(c)
+	return candidate{command: c, id: store.Slug("build " + c.words[1]), source: file}, file != ""
 }
 
 func (f *folder) judgeCall(c command, called *call) (candidate, int) {

@@ -16,7 +16,7 @@ var (
 	// coverageSuites run the tests with more cost, so they serve only where nothing else is safe.
 	coverageSuites = []string{"test:race", "test:coverage", "test:cov", "coverage"}
 	// linters are the names of the other scripts that by custom verify.
-	linters = []string{"lint", "lint:check", "typecheck", "type-check", "check-types", "check", "format:check"}
+	linters = []string{"lint", "lint:check", "typecheck", "type-check", "check-types", "check:types", "check", "format:check"}
 )
 
 // suiteRank orders the names of test scripts, and is -1 for any other.
