@@ -134,7 +134,7 @@ func (f *finder) caveat(c candidate, ecosystem string) string {
 			return own == nil || own.runner.ecosystem != "" && own.runner.ecosystem != ecosystem
 		})
 		if len(scripts) > 0 && slices.ContainsFunc(f.expand(scripts[0].command), f.rewrites) {
-			return "stands in for `" + strings.Join(scripts[0].words, " ") + "`, which may rewrite or watch files, so it may cover only a part of the tests"
+			return "stands in for `" + strings.Join(scripts[0].words, " ") + "`, which may rewrite or watch files, so it may lack that script's set-up, or cover only a part of the tests"
 		}
 	}
 	return ""

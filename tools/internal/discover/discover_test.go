@@ -143,6 +143,24 @@ func TestProposals(t *testing.T) {
 			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "AGENTS.md": "Run `go test work`."},
 			[]string{"go test work", "go test ./... in api for api/**", "go vet ./..."},
 		},
+		"a script of any name that is said to run the tests": {
+			files{"Cargo.toml": "[package]", "justfile": "tc:\n  cargo test --all-features\nb:\n  cargo build\n", "AGENTS.md": "- Run tests: `just b`\n- Run tests: `just tc`"},
+			[]string{"just tc"},
+		},
+		"end-to-end tests that the dropped target leaves out": {
+			files{
+				"go.mod": module, "api/v1/a_test.go": "", "test/e2e/a_test.go": "", "config/a.yaml": "",
+				"Makefile": "test: fmt\n\tgo test $$(go list ./... | grep -v /e2e)\nfmt:\n\tgo fmt ./...\n",
+			},
+			[]string{"go test ./api/...", "go vet ./..."},
+		},
+		"a build that runs a formatting script": {
+			files{
+				"Shop.sln": `Shop.Tests "src\website\web.csproj"`, "src/website/web.csproj": `<Exec Command="npm run build" />`,
+				"src/website/package.json": scripts(`"build": "prettier --write . && tsc"`),
+			},
+			nil,
+		},
 		"a solution filter": {
 			files{"All.sln": "Shop.Tests", "Core.slnf": "{}", "AGENTS.md": "`dotnet test Gone.slnf` or `dotnet test Core.slnf`"},
 			[]string{"dotnet test Core.slnf"},

@@ -112,7 +112,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	case golang:
 		c.source = f.place(file, "module")
 		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasFile(func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
-			c.words = []string{"go", "test", "./..."}
+			c.words = append([]string{"go", "test"}, f.goPackages()...)
 		}
 	case rust:
 		c = f.check("cargo-test", f.place(file, "[workspace]", "[package]"), f.cargo("test")...)
@@ -177,6 +177,27 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		}
 	}
 	return c, true
+}
+
+// goPackages leaves out the folder of end-to-end tests if the Makefile does, as Kubebuilder's does. They would act on the user's cluster.
+func (f *folder) goPackages() []string {
+	if !strings.Contains(f.text("Makefile"), "grep -v /e2e") {
+		return []string{"./..."}
+	}
+	var packages []string
+	if len(f.withExtension(".go")) > 0 {
+		packages = append(packages, ".")
+	}
+	for _, name := range f.names {
+		below := f.folder(f.path(name))
+		if !slices.Contains(f.dirs, below.dir) || below.has("go.mod", "e2e") {
+			continue
+		}
+		if below.hasFile(func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+			packages = append(packages, "./"+name+"/...")
+		}
+	}
+	return packages
 }
 
 // isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.

@@ -19,6 +19,8 @@ var (
 	specialCase = lazy.Regexp(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
 	// saysWatch matches a comment that calls its command the watching one. Such a script tends to have a twin that runs once.
 	saysWatch = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
+	// announcesTests matches the words before a command, if they say no more than that it runs the tests.
+	announcesTests = lazy.Regexp(`(?i)^\W*(to )?run (all )?(the )?tests( with)?\W*$`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
 	skipsTests = lazy.Regexp(`(?i)skip|quick|fast|no.?tests?|without`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
@@ -166,7 +168,7 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	ownTool := len(wholeSuites) // after the scripts that run everything, and before those that may not
 	// Where it is no script's name, a package manager runs the program. Rails defines rake's tasks elsewhere.
 	if called := f.call(c); called != nil {
-		next, rank := f.judgeCall(c, called)
+		next, rank := f.judgeCall(c, called, code)
 		if rank >= 0 || called.runner.ecosystem == "" {
 			return next, rank
 		}
@@ -180,9 +182,9 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	if next, found := f.buildScript(c); found {
 		return next, ownTool
 	}
-	// Maven's install shows which profile the tests need. verify runs the same tests, and writes nothing outside the project.
+	// Maven's install shows that the tests need the packaged modules, and which profile. verify runs the same tests, and writes nothing outside the project.
 	at := slices.Index(c.words, "install")
-	if at > 0 && c.testEcosystem() == jvm && strings.Contains(c.line(), " -P") && !skipsTests().MatchString(code.Lead+code.Row) {
+	if at > 0 && c.testEcosystem() == jvm && !skipsTests().MatchString(code.Lead+code.Row) {
 		c.words = slices.Replace(slices.Clone(c.words), at, at+1, "verify")
 		ownTool++ // A command that is given for the tests comes first.
 	}
@@ -221,7 +223,7 @@ func (f *folder) buildScript(c command) (candidate, bool) {
 	return candidate{command: c, id: store.Slug("build " + c.words[1]), source: file}, file != ""
 }
 
-func (f *folder) judgeCall(c command, called *call) (candidate, int) {
+func (f *folder) judgeCall(c command, called *call, code mention.Code) (candidate, int) {
 	if len(called.arguments) != 1 || len(called.filters) > 0 || c.narrowed() || !slices.Contains(called.runner.programs, c.words[0]) && len(c.words) > 4 {
 		return candidate{}, -1
 	}
@@ -230,6 +232,10 @@ func (f *folder) judgeCall(c command, called *call) (candidate, int) {
 	}
 	name := called.arguments[0]
 	rank := suiteRank(name)
+	runsTests := func(step command) bool { return step.testEcosystem() != "" }
+	if rank < 0 && announcesTests().MatchString(code.Lead) && slices.ContainsFunc(f.expand(c), runsTests) {
+		rank = len(wholeSuites) // A script of any name, after those that have a usual one.
+	}
 	if called.runner == rakeTasks && name == "default" && f.folder(called.dir).rakeSuites() > 0 {
 		rank = suiteRank("test")
 		if f.folder(called.dir).rakeSuites() > 1 {

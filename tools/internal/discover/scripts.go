@@ -91,6 +91,8 @@ func (f *folder) toolAlone() []candidate {
 		return nil
 	}
 	alone := candidate{command: tools[0], id: store.Slug(tools[0].words[0] + " test"), source: test.source}
+	// A script that builds its command line in a variable leaves an empty setting before it.
+	alone.env = slices.DeleteFunc(slices.Clone(alone.env), func(setting string) bool { return strings.HasSuffix(setting, "=") })
 	if !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, alone.words[0]) {
 		alone.words = append(f.launcher(), alone.words...)
 	}
