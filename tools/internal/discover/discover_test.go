@@ -154,6 +154,10 @@ func TestProposals(t *testing.T) {
 			},
 			[]string{"go test ./api/...", "go vet ./..."},
 		},
+		"an operator's end-to-end tests": {
+			files{"go.mod": module + "require sigs.k8s.io/controller-runtime v0.20.0\n", "main.go": "", "tests/e2e/a_test.go": "", "tests/api/a_test.go": ""},
+			[]string{"go test . ./tests/api/...", "go vet ./..."},
+		},
 		"a build that runs a formatting script": {
 			files{
 				"Shop.sln": `Shop.Tests "src\website\web.csproj"`, "src/website/web.csproj": `<Exec Command="npm run build" />`,

@@ -111,7 +111,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	switch ecosystem {
 	case golang:
 		c.source = f.place(file, "module")
-		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasFile(func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasFile(isGoTest) {
 			c.words = append([]string{"go", "test"}, f.goPackages()...)
 		}
 	case rust:
@@ -179,26 +179,35 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	return c, true
 }
 
-// goPackages leaves out the folder of end-to-end tests if the Makefile does, as Kubebuilder's does. They would act on the user's cluster.
+// goPackages leaves out the end-to-end tests of a Kubernetes operator, which would act on the user's cluster, and those that the Makefile leaves out.
 func (f *folder) goPackages() []string {
-	if !strings.Contains(f.text("Makefile"), "grep -v /e2e") {
+	leavesOut := strings.Contains(f.text("Makefile"), "grep -v /e2e") || strings.Contains(f.text("go.mod"), "sigs.k8s.io/controller-runtime")
+	if !leavesOut || !f.has("e2e", "test/e2e", "tests/e2e") {
 		return []string{"./..."}
 	}
 	var packages []string
 	if len(f.withExtension(".go")) > 0 {
 		packages = append(packages, ".")
 	}
-	for _, name := range f.names {
-		below := f.folder(f.path(name))
-		if !slices.Contains(f.dirs, below.dir) || below.has("go.mod", "e2e") {
-			continue
-		}
-		if below.hasFile(func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
-			packages = append(packages, "./"+name+"/...")
+	return append(packages, f.testedBesideE2E(".")...)
+}
+
+func (f *folder) testedBesideE2E(dir string) (patterns []string) {
+	for _, name := range f.folder(f.path(dir)).names {
+		rel := path.Join(dir, name)
+		below := f.folder(f.path(rel))
+		switch {
+		case name == "e2e" || name == "vendor" || name[0] == '.' || f.ignored[below.dir+"/"] || below.has("go.mod"):
+		case (rel == "test" || rel == "tests") && below.has("e2e"):
+			patterns = append(patterns, f.testedBesideE2E(rel)...)
+		case below.hasFile(isGoTest):
+			patterns = append(patterns, "./"+rel+"/...")
 		}
 	}
-	return packages
+	return patterns
 }
+
+func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 // isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
 func (f *folder) isMultiplatform() bool {

@@ -27,7 +27,7 @@ var (
 	rakeTasks      = &runner{[]string{"rake"}, ruby, readRakefile}
 	// runners has those for any language first, since they tend to wrap the others.
 	runners = []*runner{
-		{[]string{"make"}, "", readMakefile},
+		{[]string{"make", "gmake"}, "", readMakefile},
 		{[]string{"just"}, "", readJustfile},
 		{[]string{"task"}, "", readTaskfile},
 		{[]string{"mise"}, "", readMise},
