@@ -253,11 +253,12 @@ func (p mavenPlugin) switches() (flags []string) {
 	return flags
 }
 
-// hasIntegrationTests reports whether a Maven build has tests that only `verify` reaches.
-func (f *folder) hasIntegrationTests() bool {
+// needsVerify reports whether a Maven build has tests that only `verify` reaches, or unpacks a jar that `test` would not build.
+func (f *folder) needsVerify() bool {
 	return slices.ContainsFunc(f.components(), func(module *folder) bool {
 		return slices.ContainsFunc(module.pom().Plugins, func(plugin mavenPlugin) bool {
-			return plugin.Name == "maven-failsafe-plugin" || plugin.Name == "maven-invoker-plugin"
+			unpacks := plugin.Name == "maven-dependency-plugin" && slices.ContainsFunc(plugin.Goals, func(goal string) bool { return strings.HasPrefix(goal, "unpack") })
+			return unpacks || plugin.Name == "maven-failsafe-plugin" || plugin.Name == "maven-invoker-plugin"
 		})
 	})
 }

@@ -158,6 +158,11 @@ func TestProposals(t *testing.T) {
 			files{"go.mod": module + "require sigs.k8s.io/controller-runtime v0.20.0\n", "main.go": "", "tests/e2e/a_test.go": "", "tests/api/a_test.go": ""},
 			[]string{"go test . ./tests/api/...", "go vet ./..."},
 		},
+		"a script that a comment says runs all tests": {
+			files{"Cargo.toml": "[package]", "Makefile": "suite:\n\tcargo test --all-features\n", "AGENTS.md": "```\nmake suite  # Run all tests\n```"},
+			[]string{"make suite"},
+		},
+		"a build that unpacks a module's jar": {files{"pom.xml": pom(plugin("maven-dependency-plugin", "unpack"))}, []string{"mvn verify"}},
 		"a build that runs a formatting script": {
 			files{
 				"Shop.sln": `Shop.Tests "src\website\web.csproj"`, "src/website/web.csproj": `<Exec Command="npm run build" />`,

@@ -135,7 +135,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 				c.words[1] = "allTests"
 			}
 		}
-		if tool == "mvn" && f.hasIntegrationTests() {
+		if tool == "mvn" && f.needsVerify() {
 			c.words[1] = "verify"
 		}
 		// A task's bare name does not reach into included builds.

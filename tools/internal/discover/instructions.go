@@ -21,6 +21,7 @@ var (
 	saysWatch = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
 	// announcesTests matches the words before a command, if they say no more than that it runs the tests.
 	announcesTests = lazy.Regexp(`(?i)^\W*(to )?run (all )?(the )?tests( with)?\W*$`)
+	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
 	skipsTests = lazy.Regexp(`(?i)skip|quick|fast|no.?tests?|without`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
@@ -233,7 +234,7 @@ func (f *folder) judgeCall(c command, called *call, code mention.Code) (candidat
 	name := called.arguments[0]
 	rank := suiteRank(name)
 	runsTests := func(step command) bool { return step.testEcosystem() != "" }
-	if rank < 0 && announcesTests().MatchString(code.Lead) && slices.ContainsFunc(f.expand(c), runsTests) {
+	if rank < 0 && (announcesTests().MatchString(code.Lead) || saysAllTests().MatchString(after(code))) && slices.ContainsFunc(f.expand(c), runsTests) {
 		rank = len(wholeSuites) // A script of any name, after those that have a usual one.
 	}
 	if called.runner == rakeTasks && name == "default" && f.folder(called.dir).rakeSuites() > 0 {
@@ -259,10 +260,15 @@ func (f *folder) judgeCall(c command, called *call, code mention.Code) (candidat
 
 // isSpecialCase goes by the words on each side of a command, as far as the next piece of code.
 func isSpecialCase(code mention.Code) bool {
-	_, after, _ := strings.Cut(code.Row, code.Text)
-	after, _, _ = strings.Cut(strings.TrimPrefix(after, "`"), "`")
-	about := code.Lead + " " + after
+	about := code.Lead + " " + after(code)
 	return specialCase().MatchString(about) || needsMore().MatchString(about) && !exceptMore().MatchString(about)
+}
+
+// after gives the words between a piece of code and the next.
+func after(code mention.Code) string {
+	_, rest, _ := strings.Cut(code.Row, code.Text)
+	rest, _, _ = strings.Cut(strings.TrimPrefix(rest, "`"), "`")
+	return rest
 }
 
 func (c command) hasOptions() bool {
