@@ -57,6 +57,8 @@ var (
 	notThis = lazy.Regexp(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
 	// inExamples matches the start of a line up to any name in a sentence or a bracket of examples.
 	inExamples = lazy.Regexp(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
+	// exampleHeading matches the heading of a table's column of made-up names.
+	exampleHeading = lazy.Regexp(`(?i)^\W*example (file ?)?names?\W*$`)
 	// madeUp matches a file's name that stands for any, though a project's template may once have had it.
 	madeUp = lazy.Regexp(`^([eE]xample|[fF]oo|[yY]our|[mM]y)([A-Z_-]|\.\w+\.)`)
 	// aboutNaming matches a line in which a bare name shows how to name files.
@@ -71,7 +73,7 @@ func Find(r Reader, file, text string) []Dead {
 	rows := strings.Split(text, "\n")
 	add := func(found Dead) {
 		before, _, _ := strings.Cut(rows[found.Line-1], found.Name)
-		if !aboutAbsence().MatchString(rows[found.Line-1]) && !inExamples().MatchString(before) && !slices.ContainsFunc(dead, found.repeats) {
+		if !aboutAbsence().MatchString(rows[found.Line-1]) && !inExamples().MatchString(before) && !inExampleColumn(rows[:found.Line], before) && !slices.ContainsFunc(dead, found.repeats) {
 			dead = append(dead, found)
 		}
 	}
@@ -117,6 +119,19 @@ func Find(r Reader, file, text string) []Dead {
 	}
 	slices.SortStableFunc(dead, func(a, b Dead) int { return a.Line - b.Line })
 	return dead
+}
+
+// inExampleColumn reports whether the last of some rows is in a table, and the cell that lead reaches is under a heading of examples.
+func inExampleColumn(rows []string, lead string) bool {
+	var headings []string
+	for _, row := range slices.Backward(rows) {
+		if !strings.HasPrefix(strings.TrimSpace(row), "|") {
+			break
+		}
+		headings = strings.Split(row, "|")
+	}
+	column := strings.Count(lead, "|")
+	return column < len(headings) && exampleHeading().MatchString(headings[column])
 }
 
 // pathsInProse gives a line's links, and the words outside its code that have a slash and an extension.
