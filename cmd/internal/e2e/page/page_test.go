@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -122,7 +123,11 @@ func TestANoteThatChangedIsRefusedUntilItIsShown(t *testing.T) {
 	b, _ := openPage(repo, t)
 
 	file := schemas.KindNote.Path(id)
-	repo.Write(file, strings.Replace(repo.Read(file), "Run the", "Skip the", 1))
+	// Written in place, the file is empty for a moment. If the page looks just then, the card goes, and comes back as a new one.
+	repo.Write("edited", strings.Replace(repo.Read(file), "Run the", "Skip the", 1))
+	if err := os.Rename(filepath.Join(repo.Dir, "edited"), filepath.Join(repo.Dir, file)); err != nil {
+		t.Fatal(err)
+	}
 	b.waitFor(".outdated", "changed after it was shown")
 	b.waitFor(".card .stored", "Run the tests.")
 	b.press("ja")
