@@ -73,7 +73,8 @@ func Find(r Reader, file, text string) []Dead {
 	rows := strings.Split(text, "\n")
 	add := func(found Dead) {
 		before, _, _ := strings.Cut(rows[found.Line-1], found.Name)
-		if !aboutAbsence().MatchString(rows[found.Line-1]) && !inExamples().MatchString(before) && !inExampleColumn(rows[:found.Line], before) && !slices.ContainsFunc(dead, found.repeats) {
+		isExample := inExamples().MatchString(before) || inExampleColumn(rows[:found.Line], before)
+		if !aboutAbsence().MatchString(rows[found.Line-1]) && !isExample && !slices.ContainsFunc(dead, found.repeats) {
 			dead = append(dead, found)
 		}
 	}

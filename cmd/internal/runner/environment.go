@@ -111,8 +111,8 @@ func (v variables) dropHookBookkeeping(argv []string) {
 	line := strings.Join(argv, " ")
 	for name := range v {
 		// A merge names each commit that it takes in GITHEAD_<id>.
-		kind, _, _ := strings.Cut(name, "_")
-		if slices.Contains(hookBookkeeping, name) && !strings.Contains(line, name) || kind == "GITHEAD" && !strings.Contains(line, kind) {
+		ofMerge := strings.HasPrefix(name, "GITHEAD_") && !strings.Contains(line, "GITHEAD_")
+		if ofMerge || slices.Contains(hookBookkeeping, name) && !strings.Contains(line, name) {
 			delete(v, name)
 		}
 	}
