@@ -1,11 +1,8 @@
 package discover
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // pixiSettings are those of pixi.toml, or of its table in pyproject.toml.
@@ -17,12 +14,7 @@ type pixiSettings struct {
 
 func (f *folder) pixi() (settings pixiSettings, file string) {
 	var pyproject struct{ Tool struct{ Pixi pixiSettings } }
-	file = cmp.Or(f.first("pixi.toml"), "pyproject.toml")
-	var into any = &pyproject
-	if file == "pixi.toml" {
-		into = &pyproject.Tool.Pixi
-	}
-	_ = toml.Unmarshal([]byte(f.text(file)), into) // A broken file has no tasks.
+	file = f.decodeOwnOrPyproject("pixi.toml", &pyproject.Tool.Pixi, &pyproject)
 	return pyproject.Tool.Pixi, file
 }
 

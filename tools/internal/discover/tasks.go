@@ -14,6 +14,20 @@ import (
 
 // This file reads the runners whose tasks are tables of YAML or TOML.
 
+func (f *folder) decodeTOML(name string, into any) {
+	_ = toml.Unmarshal([]byte(f.text(name)), into) // A broken file has no tasks.
+}
+
+// decodeOwnOrPyproject reads a tool's own file into its table or, if there is none, all of pyproject.toml. It gives the file's name.
+func (f *folder) decodeOwnOrPyproject(own string, table, pyproject any) string {
+	if f.has(own) {
+		f.decodeTOML(own, table)
+		return own
+	}
+	f.decodeTOML("pyproject.toml", pyproject)
+	return "pyproject.toml"
+}
+
 func readTaskfile(f *folder) map[string]script {
 	scripts := map[string]script{}
 	includes := f.addTasks(scripts, f.first("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"), "")
@@ -84,7 +98,7 @@ func outputsOf(definition any) []string {
 func readMise(f *folder) map[string]script {
 	name := f.first("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml")
 	var file struct{ Tasks map[string]any }
-	_ = toml.Unmarshal([]byte(f.text(name)), &file) // A broken file has no tasks.
+	f.decodeTOML(name, &file)
 	scripts := map[string]script{}
 	for task, definition := range file.Tasks {
 		f.outputs["mise "+task] = outputsOf(definition)
@@ -117,7 +131,7 @@ func readPoe(f *folder) map[string]script {
 			Poe struct{ Tasks map[string]any }
 		}
 	}
-	_ = toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) // A broken file has no tasks.
+	f.decodeTOML("pyproject.toml", &file)
 	scripts := map[string]script{}
 	for task, definition := range file.Tool.Poe.Tasks {
 		if sequence, ok := definition.([]any); ok {
@@ -134,7 +148,7 @@ func readPDM(f *folder) map[string]script {
 			PDM struct{ Scripts map[string]any }
 		}
 	}
-	_ = toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) // A broken file has no scripts.
+	f.decodeTOML("pyproject.toml", &file)
 	scripts := map[string]script{}
 	for name, definition := range file.Tool.PDM.Scripts {
 		all := []any{file.Tool.PDM.Scripts["pre_"+name], definition, file.Tool.PDM.Scripts["post_"+name]}
@@ -149,12 +163,7 @@ func readHatch(f *folder) map[string]script {
 		Envs map[string]struct{ Scripts map[string]any }
 	}
 	var pyproject struct{ Tool struct{ Hatch settings } }
-	name := cmp.Or(f.first("hatch.toml"), "pyproject.toml")
-	var into any = &pyproject
-	if name == "hatch.toml" {
-		into = &pyproject.Tool.Hatch
-	}
-	_ = toml.Unmarshal([]byte(f.text(name)), into) // A broken file has no scripts.
+	name := f.decodeOwnOrPyproject("hatch.toml", &pyproject.Tool.Hatch, &pyproject)
 	scripts := map[string]script{}
 	for environment, defined := range pyproject.Tool.Hatch.Envs {
 		prefix := strings.TrimPrefix(environment+":", "default:")
