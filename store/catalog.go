@@ -199,7 +199,7 @@ func (v *Catalog) ActiveTasks() []*schemas.Task { return v.TasksThatAre(schemas.
 func (v *Catalog) TasksThatAre(lifecycle schemas.Lifecycle) []*schemas.Task {
 	var tasks []*schemas.Task
 	for _, id := range v.Listed(schemas.KindTask, string(lifecycle)) {
-		if task, _ := v.s.Task(id); task != nil && cmp.Or(task.Lifecycle, schemas.Active) == lifecycle {
+		if task, _ := v.s.Task(id); task != nil && task.LifecycleOrActive() == lifecycle {
 			tasks = append(tasks, task)
 		}
 	}

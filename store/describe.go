@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -71,7 +70,7 @@ func describeItem(item *schemas.Item) index.Doc {
 func describeTask(task *schemas.Task) index.Doc {
 	scope := task.ScopePaths()
 	text := slices.Concat([]string{task.Title, task.ID, task.NextAction}, task.Account(), scope)
-	return index.Doc{Status: string(cmp.Or(task.Lifecycle, schemas.Active)), Scope: scope, Time: task.UpdatedAt, Text: lines(text)}
+	return index.Doc{Status: string(task.LifecycleOrActive()), Scope: scope, Time: task.UpdatedAt, Text: lines(text)}
 }
 
 func lines(parts []string) string { return strings.TrimSpace(strings.Join(parts, "\n")) }

@@ -49,8 +49,7 @@ func (f citedFiles) Renamed(path string, cited cite.Pinned) string {
 	if renames == nil {
 		return ""
 	}
-	renames.Fate(cite.Pinned{Path: path, Commit: cited.Commit}, f.s.Cites.missingFiles)
-	return renames.Find(path, cited)
+	return renames.Find(path, cited, f.s.Cites.missingFiles)
 }
 
 func (f citedFiles) ChangedWith(file cite.Pinned) iter.Seq[string] {

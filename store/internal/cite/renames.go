@@ -109,8 +109,9 @@ func LoadRenames(repo git.Repo, at GitPosition, file string) *Renames {
 
 // Find gives the next name of a file that is missing, or "". Path is the cited file, or a name that it had later.
 // It goes commit by commit where it can: a file that was renamed and then rewritten no longer resembles its first self.
-func (r *Renames) Find(path string, cited Pinned) string {
-	fate := r.Fate(Pinned{path, cited.Commit}, nil)
+// Others is as for Fate.
+func (r *Renames) Find(path string, cited Pinned, others func() []Pinned) string {
+	fate := r.Fate(Pinned{path, cited.Commit}, others)
 	if fate.Removed {
 		return fate.Next
 	}
@@ -139,16 +140,20 @@ func (r *Renames) Fate(file Pinned, others func() []Pinned) Fate {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.catchUp()
-	fate, asked := r.known.Fates[file.Path]
-	if asked && r.known.Floor.serves(file.Commit) {
-		return fate
+	if r.lacks(file) {
+		files := []Pinned{file}
+		if others != nil {
+			files = append(files, others()...)
+		}
+		r.learn(files)
 	}
-	files := []Pinned{file}
-	if others != nil {
-		files = append(files, others()...)
-	}
-	r.learn(files)
 	return r.known.Fates[file.Path]
+}
+
+// lacks reports whether no walk has yet followed a file back to its pin.
+func (r *Renames) lacks(file Pinned) bool {
+	_, asked := r.known.Fates[file.Path]
+	return !asked || !r.known.Floor.serves(file.Commit)
 }
 
 // Known gives the fate of a path as far as an earlier walk found it.
@@ -164,10 +169,7 @@ func (r *Renames) Expect(files []Pinned) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.catchUp()
-	if slices.ContainsFunc(files, func(file Pinned) bool {
-		_, asked := r.known.Fates[file.Path]
-		return !asked || !r.known.Floor.serves(file.Commit)
-	}) {
+	if slices.ContainsFunc(files, r.lacks) {
 		r.learn(files)
 	}
 }
