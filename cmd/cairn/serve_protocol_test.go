@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -52,5 +53,30 @@ func TestServeSendsNoResponseToACancelledListen(t *testing.T) {
 	// The other one gets a result, or an error if the input ends before it is acknowledged.
 	if strings.Contains(result.Stdout, `"id":"dropped"`) || !strings.Contains(result.Stdout, `"id":"kept",`) {
 		t.Errorf("got %s", result.Stdout)
+	}
+}
+
+func TestServeAcknowledgesAListenBeforeItEndsIt(t *testing.T) {
+	t.Parallel()
+	// Cairn's prompts never change, so each of these streams ends at once.
+	var input strings.Builder
+	for id := range 50 {
+		fmt.Fprintf(&input, `{"jsonrpc":"2.0","id":"n%d","method":"subscriptions/listen","params":{"notifications":{"promptsListChanged":true},"_meta":{`+
+			`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`+"\n", id)
+	}
+	acknowledged, ended := 0, 0
+	for line := range strings.Lines(cairntest.NewRepo(t).Run(input.String(), "serve").Stdout) {
+		switch {
+		case strings.Contains(line, "subscriptions/acknowledged"):
+			acknowledged++
+		case strings.Contains(line, `"result"`):
+			ended++
+		}
+		if ended > acknowledged {
+			t.Fatalf("a result came before its acknowledgement: %s", line)
+		}
+	}
+	if ended == 0 {
+		t.Error("no stream ended")
 	}
 }

@@ -42,6 +42,8 @@ type transport struct {
 	inFlight sync.WaitGroup
 
 	listening sync.Map // the id of a subscriptions/listen request to the function that cancels it
+	// closings carries the responses to those requests, each of which must follow the notifications of its stream.
+	closings chan mcp.JSONRPCMessage
 }
 
 // Serve answers messages until the input ends or ctx does, and then until each request that it took is answered.
@@ -56,18 +58,15 @@ func Serve(ctx context.Context, server *mcpserver.MCPServer, in io.Reader, out i
 	ctx = server.WithContext(ctx, client)
 
 	t := &transport{server: server, session: client, log: log, in: bufio.NewReaderSize(in, readBuffer),
-		calls: context.WithoutCancel(ctx), listens: ctx, stop: stop, turn: make(chan struct{})}
+		calls: context.WithoutCancel(ctx), listens: ctx, stop: stop, turn: make(chan struct{}), closings: make(chan mcp.JSONRPCMessage)}
 	go t.work()
-	for ctx.Err() == nil {
-		select {
-		case notification := <-client.notifications:
-			t.send(notification)
-		case <-ctx.Done():
-		}
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.inFlight.Wait()
+	context.AfterFunc(ctx, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.inFlight.Wait()
+		close(t.closings)
+	})
+	t.forward()
 	if err := context.Cause(ctx); errors.Is(err, errInput) {
 		return err
 	}
@@ -75,6 +74,24 @@ func Serve(ctx context.Context, server *mcpserver.MCPServer, in io.Reader, out i
 }
 
 var errInput = errors.New("cannot read standard input")
+
+// forward sends what is queued, until the last request is answered.
+func (t *transport) forward() {
+	for {
+		select {
+		case notification := <-t.session.notifications:
+			t.send(notification)
+		case response, open := <-t.closings:
+			if !open {
+				return
+			}
+			for range len(t.session.notifications) {
+				t.send(<-t.session.notifications)
+			}
+			t.send(response)
+		}
+	}
+}
 
 // work reads until it has a request, hands the input to another worker and answers the
 // request itself. So no call waits for a thread to wake, and a slow one holds up no other.
@@ -118,7 +135,7 @@ func (t *transport) next() (answer func()) {
 		default:
 			t.session.running <- struct{}{}
 			answer := func() {
-				t.handle(t.calls, message)
+				t.handle(message)
 				<-t.session.running
 			}
 			if members := envelope.Batch(message); members != nil {
@@ -172,10 +189,9 @@ func (t *transport) begin() bool {
 	return open
 }
 
-func (t *transport) handle(ctx context.Context, message []byte) {
+func (t *transport) handle(message []byte) {
 	defer t.inFlight.Done()
-	response := t.respond(ctx, message)
-	if response != nil && !errors.Is(context.Cause(ctx), errCancelled) {
+	if response := t.respond(t.calls, message); response != nil {
 		t.send(response)
 	}
 }
@@ -220,7 +236,11 @@ func (t *transport) listen(id json.RawMessage, message []byte) (answer func()) {
 	ctx, cancel := context.WithCancelCause(t.listens)
 	t.listening.Store(string(id), &cancel)
 	return func() {
-		t.handle(ctx, message)
+		defer t.inFlight.Done()
+		response := t.respond(ctx, message)
+		if response != nil && !errors.Is(context.Cause(ctx), errCancelled) {
+			t.closings <- response
+		}
 		t.listening.CompareAndDelete(string(id), &cancel)
 		cancel(nil)
 	}
