@@ -158,6 +158,13 @@ type EvidenceResult struct {
 	Text     string `json:"text,omitempty" jsonschema_description:"The content, when it fits the budget"`
 }
 
+// The identities of evidence.
+const (
+	EvidenceLocal        = "local"
+	EvidenceUserStated   = "user-stated"
+	EvidenceHostAsserted = "host-asserted"
+)
+
 // Coverage says whether any approved item is scoped to a path, or only project-wide ones apply.
 type Coverage struct {
 	Path     string `json:"path"`

@@ -8,12 +8,8 @@ import (
 	"github.com/cairn/cairn/schemas"
 )
 
-// The identities and statuses of evidence.
+// The statuses of evidence.
 const (
-	local        = "local"
-	userStated   = "user-stated"
-	hostAsserted = "host-asserted"
-
 	present = "present"
 	missing = "missing"
 	changed = "changed"
@@ -22,12 +18,9 @@ const (
 func evidence(v *Verdict) {
 	for i := range v.Task.Evidence {
 		evidence := &v.Task.Evidence[i]
-		result := schemas.EvidenceResult{ID: evidence.ID, Identity: userStated, Status: present, Path: evidence.Path, URL: evidence.URL, Text: evidence.Text}
-		switch {
-		case evidence.Path != "" || evidence.Withheld != "":
-			result.Identity, result.Text = local, ""
-		case evidence.URL != "":
-			result.Identity = hostAsserted
+		result := schemas.EvidenceResult{ID: evidence.ID, Identity: task.Identity(evidence), Status: present, Path: evidence.Path, URL: evidence.URL, Text: evidence.Text}
+		if result.Identity == schemas.EvidenceLocal {
+			result.Text = ""
 		}
 		switch now := task.Content(v.r, evidence); {
 		case now == "":

@@ -7,6 +7,17 @@ import (
 	"github.com/cairn/cairn/schemas"
 )
 
+// Identity says what evidence rests on: a file, a page that the agent read, or only the user's words.
+func Identity(evidence *schemas.Evidence) string {
+	switch {
+	case evidence.Path != "" || evidence.Withheld != "":
+		return schemas.EvidenceLocal
+	case evidence.URL != "":
+		return schemas.EvidenceHostAsserted
+	}
+	return schemas.EvidenceUserStated
+}
+
 // standInReason is how a task records that the user's words replace a file. Stored tasks are read by it, so it cannot change.
 func standInReason(evidenceID string) string {
 	return "the user's words in evidence " + evidenceID + " stand for it"
@@ -14,7 +25,7 @@ func standInReason(evidenceID string) string {
 
 // standsFor names the missing document whose place the user's words in some evidence take, or gives "".
 func standsFor(r Reader, t *schemas.Task, evidence schemas.Evidence) string {
-	if evidence.Text == "" || evidence.Path != "" || evidence.URL != "" {
+	if evidence.Text == "" || Identity(&evidence) != schemas.EvidenceUserStated {
 		return ""
 	}
 	for _, known := range t.Investigated {

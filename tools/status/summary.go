@@ -120,7 +120,7 @@ func (s *summary) decision(d schemas.DecisionView) string {
 
 // hasSource is false for evidence that is only what the user said.
 func hasSource(evidence schemas.EvidenceResult) bool {
-	return evidence.Text == "" || evidence.Path != "" || evidence.URL != ""
+	return evidence.Text == "" || evidence.Identity != schemas.EvidenceUserStated
 }
 
 func (s *summary) words(evidence schemas.EvidenceResult) string {
