@@ -32,9 +32,6 @@ type candidate struct {
 	caveat string
 }
 
-// suite is the tests of one ecosystem in one folder.
-type suite struct{ dir, ecosystem string }
-
 type finder struct {
 	*tree
 	Proposals
@@ -73,11 +70,6 @@ func Checks(s *store.Snapshot) Proposals {
 	return f.Proposals
 }
 
-func (f *finder) addsEcosystem(dir string) bool {
-	atRoot := f.folder(".").ecosystems()
-	return slices.ContainsFunc(f.folder(dir).ecosystems(), func(name string) bool { return !slices.Contains(atRoot, name) })
-}
-
 // proposeTest takes a safe command that runs a suite which no earlier one does.
 func (f *finder) proposeTest(c candidate) {
 	c.command = f.guarded(c.command)
@@ -105,21 +97,6 @@ func (f *finder) proposeTest(c candidate) {
 	}
 	f.Tests = true
 	f.add(c, scope)
-}
-
-// reach is the folder that holds a suite's code. A solution may list projects beside its own folder.
-func (f *finder) reach(one suite) string {
-	here := f.folder(one.dir)
-	leaves := func(name string) bool { return strings.Contains(strings.ReplaceAll(here.text(name), `\`, "/"), `"../`) }
-	if one.ecosystem == dotnet && slices.ContainsFunc(here.solutions(), leaves) {
-		return path.Dir(one.dir)
-	}
-	return one.dir
-}
-
-func (f *finder) runsMembers(c command) bool {
-	called := f.call(c)
-	return called != nil && called.allMembers && strings.Contains(c.line(), "test")
 }
 
 // caveat names the project's own test script, if it is unsafe and a tool's plain command or a lesser script stands in for it.
@@ -150,113 +127,6 @@ func (f *finder) cannotFail(steps []command) bool {
 		works = works || !step.alwaysSucceeds() && !f.runsScript(step)
 	}
 	return !works
-}
-
-// suitesOf gives the suites that a command's steps run.
-func (f *finder) suitesOf(c candidate, steps []command) []suite {
-	var suites []suite
-	for _, step := range steps {
-		if ecosystem := step.testEcosystem(); ecosystem != "" {
-			suites = append(suites, suite{f.testedFolder(step, ecosystem), ecosystem})
-			for _, dir := range f.dirs {
-				if (step.roams || ecosystem == golang && step.has("work") && f.folder(step.dir).tracks("go.work")) && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
-					suites = append(suites, suite{dir, ecosystem})
-				}
-			}
-		}
-		switch called := f.call(step); {
-		case called == nil || len(called.filters) > 0:
-		case called.allMembers && strings.Contains(step.line(), "test"):
-			suites = append(suites, suite{called.dir, javascript})
-		case called.dir != c.dir && called.runner.ecosystem != "" && len(called.arguments) > 0 && suiteRank(called.arguments[0]) >= 0:
-			// Another folder's test script runs its suite, also with a tool that is not known here.
-			suites = append(suites, suite{called.dir, called.runner.ecosystem})
-		}
-	}
-	if len(suites) > 0 {
-		return suites
-	}
-	called := f.call(c.command)
-	// The tool is none that is known here, so the script's name must be believed.
-	if called != nil && called.runner.ecosystem != "" {
-		return append(suites, suite{called.dir, called.runner.ecosystem})
-	}
-	suites = append(suites, suite{c.dir, ""})
-	for _, ecosystem := range f.folder(c.dir).ecosystems() {
-		suites = append(suites, suite{c.dir, ecosystem})
-	}
-	return suites
-}
-
-// testedFolder is the step's own folder or, if that has no build file of the ecosystem, the one below that it names.
-func (f *finder) testedFolder(step command, ecosystem string) string {
-	if slices.Contains(f.folder(step.dir).ecosystems(), ecosystem) {
-		return step.dir
-	}
-	for _, word := range step.words {
-		first, _, _ := strings.Cut(strings.TrimPrefix(word, "./"), "/")
-		dir := path.Join(step.dir, first)
-		if slices.Contains(f.dirs, dir) && slices.Contains(f.folder(dir).ecosystems(), ecosystem) {
-			return dir
-		}
-	}
-	return step.dir
-}
-
-// isCovered reports whether a suite is run already, in its folder or from one above.
-func (f *finder) isCovered(one suite) bool {
-	if one.ecosystem == "" {
-		for other := range f.covered {
-			if other.dir == one.dir || other.dir == "." {
-				return true
-			}
-		}
-	}
-	for dir := one.dir; ; dir = path.Dir(dir) {
-		if f.covered[suite{dir, one.ecosystem}] && (dir == one.dir || f.folder(dir).reachesDown(one.ecosystem)) {
-			return true
-		}
-		if dir == "." {
-			return false
-		}
-	}
-}
-
-func (f *finder) proposeLinters(here *folder) {
-	var run []command
-	for _, c := range here.lintScripts() {
-		steps := f.expand(c.command)
-		adds := slices.ContainsFunc(steps, func(step command) bool {
-			return !f.runsScript(step) && !slices.ContainsFunc(run, func(other command) bool { return other.dir == step.dir && other.line() == step.line() })
-		})
-		if adds && !slices.ContainsFunc(steps, f.mayWrite) && !f.cannotFail(steps) {
-			run = append(run, steps...)
-			f.add(c, here.dir)
-		}
-	}
-	for _, c := range here.defaultLinters() {
-		tool := c.id[strings.Index(c.id, "-")+1:] // vet, clippy, ruff or mypy
-		if !slices.ContainsFunc(run, func(step command) bool { return step.has(tool) }) {
-			f.add(c, here.dir)
-		}
-	}
-}
-
-// mayWrite is true of every step that is not known to only read. Linters often mend what they find, and few checks are better than such a one.
-func (f *finder) mayWrite(step command) bool {
-	if f.rewrites(step) {
-		return true
-	}
-	for _, called := range f.callsOf(step) {
-		// These run nothing but their scripts, while a package manager also runs programs.
-		if called.runner.programs[0] == "make" || called.runner.programs[0] == "just" && len(called.arguments) == 0 {
-			return false
-		}
-		if slices.ContainsFunc(f.foldersOf(called), func(here *folder) bool { return len(matching(here.scriptsOf(called.runner), called)) > 0 }) {
-			return false
-		}
-	}
-	return !step.onlyReads() && f.shellScript(step) == ""
 }
 
 func (f *finder) add(c candidate, scope string) {

@@ -2,14 +2,9 @@ package discover
 
 import (
 	"cmp"
-	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/cairn/cairn/schemas/lazy"
 )
@@ -56,13 +51,6 @@ func (f *folder) buildFile(ecosystem string) string {
 
 func (f *folder) ecosystems() []string {
 	return slices.DeleteFunc(slices.Clone(allEcosystems), func(name string) bool { return f.buildFile(name) == "" })
-}
-
-// solutions has the whole ones first, and of those the shortest name, which tends to be the main one.
-func (f *folder) solutions() []string {
-	whole := f.withExtension(".sln", ".slnx")
-	slices.SortStableFunc(whole, func(a, b string) int { return len(a) - len(b) })
-	return append(whole, f.withExtension(".slnf")...)
 }
 
 // reachesDown reports whether the folder's tests include those of projects below it.
@@ -209,23 +197,6 @@ func (f *folder) testedBesideE2E(dir string) (patterns []string) {
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
-// isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
-func (f *folder) isMultiplatform() bool {
-	return slices.ContainsFunc(f.components(), func(project *folder) bool { return project.has("src/commonMain") })
-}
-
-// hasFile reports whether a file at any depth has a name that fits.
-func (f *folder) hasFile(fits func(name string) bool) (found bool) {
-	_ = fs.WalkDir(os.DirFS(f.s.Project().Path(f.dir)), ".", func(name string, _ fs.DirEntry, _ error) error {
-		found = fits(name)
-		if found {
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return found
-}
-
 func (f *folder) cargo(words ...string) []string {
 	text := f.text("Cargo.toml")
 	switch {
@@ -235,62 +206,6 @@ func (f *folder) cargo(words ...string) []string {
 		return nil
 	}
 	return append([]string{"cargo"}, words...)
-}
-
-// pythonPrefix runs a tool in the project's environment.
-func (f *folder) pythonPrefix() []string {
-	for _, tool := range []string{"uv", "poetry", "pdm"} {
-		if f.has(tool+".lock") || strings.Contains(f.text("pyproject.toml"), "[tool."+tool+"]") {
-			return []string{tool, "run"}
-		}
-	}
-	if f.has("Pipfile") {
-		return []string{"pipenv", "run"}
-	}
-	// A library may use uv and keep no lock file. Unless git ignores that file, uv would add it to the project.
-	asksForUV := slices.ContainsFunc(f.instructions(), func(file string) bool { return strings.Contains(f.text(file), "uv run ") })
-	if asksForUV && f.ignores("uv.lock") {
-		return []string{"uv", "run"}
-	}
-	return nil
-}
-
-func (f *folder) pythonTest() []string {
-	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt") + f.text("pixi.toml")
-	switch {
-	case strings.Contains(settings, "pytest") || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
-		return slices.Concat(f.pythonPrefix(), f.pytestSource(), []string{"pytest"})
-	case f.has("manage.py"):
-		return append(f.pythonPrefix(), "python", "manage.py", "test")
-	case f.has("tests/__init__.py"):
-		return append(f.pythonPrefix(), "python", "-m", "unittest")
-	}
-	return nil
-}
-
-// pytestSource names the extra or the group that has pytest, where uv would not install it by itself.
-func (f *folder) pytestSource() []string {
-	var file struct {
-		Project struct {
-			Extras map[string][]any `toml:"optional-dependencies"`
-		}
-		Groups map[string][]any `toml:"dependency-groups"`
-	}
-	if !slices.Contains(f.pythonPrefix(), "uv") || toml.Unmarshal([]byte(f.text("pyproject.toml")), &file) != nil {
-		return nil
-	}
-	hasPytest := func(requirements []any) bool { return strings.Contains(fmt.Sprint(requirements), "pytest") }
-	for _, name := range []string{"dev", "test", "tests", "testing"} {
-		switch {
-		case hasPytest(file.Groups[name]) && name == "dev":
-			return nil
-		case hasPytest(file.Groups[name]):
-			return []string{"--group", name}
-		case hasPytest(file.Project.Extras[name]):
-			return []string{"--extra", name}
-		}
-	}
-	return nil
 }
 
 // workspaceTest runs the test script of each package. Yarn's way differs by version, so there each package gets its own check.
@@ -340,36 +255,4 @@ func (f *folder) phpTest() []string {
 func (f *folder) composerBin() string {
 	dir, _ := f.manifest("composer.json").Config["bin-dir"].(string)
 	return path.Clean(cmp.Or(dir, "vendor/bin"))
-}
-
-// defaultLinters are the ecosystems' own, where the project has set them up.
-func (f *folder) defaultLinters() []candidate {
-	var all []candidate
-	if strings.Contains(f.text("go.mod"), "module") {
-		all = append(all, f.check("go-vet", f.place("go.mod", "module"), "go", "vet", "./..."))
-	}
-	if words := f.cargo("clippy", "--all-targets"); words != nil && (f.has("clippy.toml", ".clippy.toml") || strings.Contains(f.text("Cargo.toml"), "lints.clippy]")) {
-		all = append(all, f.check("cargo-clippy", f.place("Cargo.toml", "[workspace]", "[package]"), words...))
-	}
-	var file struct {
-		Tool struct {
-			Ruff *struct{}
-			Mypy *struct{ Files, Packages any }
-		}
-	}
-	const pyproject = "pyproject.toml"
-	if f.text(pyproject) == "" || toml.Unmarshal([]byte(f.text(pyproject)), &file) != nil {
-		return all
-	}
-	if file.Tool.Ruff != nil || f.has("ruff.toml", ".ruff.toml") {
-		all = append(all, f.check("ruff", f.place(pyproject, "[tool.ruff", "[project]"), append(f.pythonPrefix(), "ruff", "check", "--no-fix", ".")...))
-	}
-	if mypy := file.Tool.Mypy; mypy != nil {
-		words := append(f.pythonPrefix(), "mypy")
-		if mypy.Files == nil && mypy.Packages == nil {
-			words = append(words, ".")
-		}
-		all = append(all, f.check("mypy", f.place(pyproject, "[tool.mypy]"), words...))
-	}
-	return all
 }

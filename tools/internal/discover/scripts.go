@@ -112,19 +112,3 @@ func (f *folder) scriptsNamed(names []string) []candidate {
 	}
 	return all
 }
-
-// lintScripts gives the folder's scripts that verify something other than tests.
-func (f *folder) lintScripts() []candidate {
-	var all []candidate
-	for _, name := range linters {
-		for _, r := range runners {
-			if f.scriptsOf(r)[name].source != "" {
-				all = append(all, f.scriptCandidate(r, name))
-				if r.ecosystem == "" {
-					break // It most likely calls the others.
-				}
-			}
-		}
-	}
-	return all
-}

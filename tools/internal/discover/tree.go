@@ -2,6 +2,7 @@ package discover
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -157,4 +158,16 @@ func (f *folder) place(name string, starts ...string) string {
 // lines cites rows of a file, which are counted from 0.
 func (f *folder) lines(name string, first, last int) string {
 	return fmt.Sprintf("%s:%d-%d", f.path(name), first+1, last+1)
+}
+
+// hasFile reports whether a file at any depth has a name that fits.
+func (f *folder) hasFile(fits func(name string) bool) (found bool) {
+	_ = fs.WalkDir(os.DirFS(f.s.Project().Path(f.dir)), ".", func(name string, _ fs.DirEntry, _ error) error {
+		found = fits(name)
+		if found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }

@@ -1,0 +1,50 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
+)
+
+var (
+	// gradleInert matches comments, and lines that only pass a task on to the included builds.
+	gradleInert     = lazy.Regexp(`(?m)^\s*//.*|.*includedBuild.*`)
+	gradleDepends   = lazy.Regexp(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
+	gradleFormatter = lazy.Regexp(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
+	detektCorrects  = lazy.Regexp(`autoCorrect(\s*=\s*|\.set\()true`)
+	// includedBuildAnywhere also matches a build of plugins.
+	includedBuildAnywhere = lazy.Regexp(`(?m)^\s*includeBuild[ ("']+(\w[\w/-]*)`)
+	// otherDetektTasks matches a dependency on more of its tasks than the one named detekt.
+	otherDetektTasks = lazy.Regexp(`dependsOn.*(Detekt|detekt[A-Z])`)
+)
+
+// gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
+func (f *folder) gradleFormatters(checks bool) []string {
+	text := f.buildTexts("*.gradle{,.kts}")
+	// The tasks of an included build are not this one's, and Gradle refuses to leave out a task that it lacks.
+	for _, included := range includedBuildAnywhere().FindAllStringSubmatch(f.text(f.buildFile(jvm)), -1) {
+		own := f.folder(f.path(included[1]))
+		if script := own.text(own.first("build.gradle.kts", "build.gradle")); script != "" {
+			text = strings.Replace(text, script, "", 1)
+		}
+	}
+	for _, name := range f.glob("{buildSrc,build-logic,gradle}/**/*.{gradle,kts,kt,groovy}") {
+		text += f.text(name) + "\n"
+	}
+	text = gradleInert().ReplaceAllString(text, "")
+	tasks := gradleFormatter().FindAllString(strings.Join(gradleDepends().FindAllString(text, -1), "\n"), -1)
+	if checks && detektCorrects().MatchString(text) {
+		tasks = append(tasks, "detekt")
+		if otherDetektTasks().MatchString(text) {
+			tasks = append(tasks, unknownFormatter)
+		}
+	}
+	slices.Sort(tasks)
+	return slices.Compact(tasks)
+}
+
+// isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
+func (f *folder) isMultiplatform() bool {
+	return slices.ContainsFunc(f.components(), func(project *folder) bool { return project.has("src/commonMain") })
+}

@@ -1,0 +1,98 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+func (f *finder) addsEcosystem(dir string) bool {
+	atRoot := f.folder(".").ecosystems()
+	return slices.ContainsFunc(f.folder(dir).ecosystems(), func(name string) bool { return !slices.Contains(atRoot, name) })
+}
+
+func (f *finder) proposeLinters(here *folder) {
+	var run []command
+	for _, c := range here.lintScripts() {
+		steps := f.expand(c.command)
+		adds := slices.ContainsFunc(steps, func(step command) bool {
+			return !f.runsScript(step) && !slices.ContainsFunc(run, func(other command) bool { return other.dir == step.dir && other.line() == step.line() })
+		})
+		if adds && !slices.ContainsFunc(steps, f.mayWrite) && !f.cannotFail(steps) {
+			run = append(run, steps...)
+			f.add(c, here.dir)
+		}
+	}
+	for _, c := range here.defaultLinters() {
+		tool := c.id[strings.Index(c.id, "-")+1:] // vet, clippy, ruff or mypy
+		if !slices.ContainsFunc(run, func(step command) bool { return step.has(tool) }) {
+			f.add(c, here.dir)
+		}
+	}
+}
+
+// mayWrite is true of every step that is not known to only read. Linters often mend what they find, and few checks are better than such a one.
+func (f *finder) mayWrite(step command) bool {
+	if f.rewrites(step) {
+		return true
+	}
+	for _, called := range f.callsOf(step) {
+		// These run nothing but their scripts, while a package manager also runs programs.
+		if called.runner.programs[0] == "make" || called.runner.programs[0] == "just" && len(called.arguments) == 0 {
+			return false
+		}
+		if slices.ContainsFunc(f.foldersOf(called), func(here *folder) bool { return len(matching(here.scriptsOf(called.runner), called)) > 0 }) {
+			return false
+		}
+	}
+	return !step.onlyReads() && f.shellScript(step) == ""
+}
+
+// lintScripts gives the folder's scripts that verify something other than tests.
+func (f *folder) lintScripts() []candidate {
+	var all []candidate
+	for _, name := range linters {
+		for _, r := range runners {
+			if f.scriptsOf(r)[name].source != "" {
+				all = append(all, f.scriptCandidate(r, name))
+				if r.ecosystem == "" {
+					break // It most likely calls the others.
+				}
+			}
+		}
+	}
+	return all
+}
+
+// defaultLinters are the ecosystems' own, where the project has set them up.
+func (f *folder) defaultLinters() []candidate {
+	var all []candidate
+	if strings.Contains(f.text("go.mod"), "module") {
+		all = append(all, f.check("go-vet", f.place("go.mod", "module"), "go", "vet", "./..."))
+	}
+	if words := f.cargo("clippy", "--all-targets"); words != nil && (f.has("clippy.toml", ".clippy.toml") || strings.Contains(f.text("Cargo.toml"), "lints.clippy]")) {
+		all = append(all, f.check("cargo-clippy", f.place("Cargo.toml", "[workspace]", "[package]"), words...))
+	}
+	var file struct {
+		Tool struct {
+			Ruff *struct{}
+			Mypy *struct{ Files, Packages any }
+		}
+	}
+	const pyproject = "pyproject.toml"
+	if f.text(pyproject) == "" || toml.Unmarshal([]byte(f.text(pyproject)), &file) != nil {
+		return all
+	}
+	if file.Tool.Ruff != nil || f.has("ruff.toml", ".ruff.toml") {
+		all = append(all, f.check("ruff", f.place(pyproject, "[tool.ruff", "[project]"), append(f.pythonPrefix(), "ruff", "check", "--no-fix", ".")...))
+	}
+	if mypy := file.Tool.Mypy; mypy != nil {
+		words := append(f.pythonPrefix(), "mypy")
+		if mypy.Files == nil && mypy.Packages == nil {
+			words = append(words, ".")
+		}
+		all = append(all, f.check("mypy", f.place(pyproject, "[tool.mypy]"), words...))
+	}
+	return all
+}
