@@ -54,7 +54,7 @@ var (
 	link     = lazy.Regexp(`\]\((?:mdc:)?([^)#\s]+)`)
 	place    = lazy.Regexp(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
 	// notThis matches the words before a name that is given as an example, or as what not to use.
-	notThis = lazy.Regexp(`(?i)\b(not|instead of|rather than|e\.g\.|for example)\W*$`)
+	notThis = lazy.Regexp(`(?i)\b(not|instead of|rather than|e\.g\.|for example|defaults? to)\W*$`)
 	// inExamples matches the start of a line up to any name in a sentence or a bracket of examples.
 	inExamples = lazy.Regexp(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
 	// exampleHeading matches the heading of a table's column of made-up names.
@@ -63,6 +63,8 @@ var (
 	madeUp = lazy.Regexp(`^([eE]xample|[fF]oo|[yY]our|[mM]y)([A-Z_-]|\.\w+\.)`)
 	// aboutNaming matches a line in which a bare name shows how to name files.
 	aboutNaming = lazy.Regexp(`(?i)\b(examples?:|naming\b|(pascal|camel|kebab|snake)[-_ ]?case\b|like\W+\w+\.)`)
+	// becomes matches the arrow from an old path to the new one.
+	becomes = lazy.Regexp("^`? *(→|->) *(`[^` ]*[/.]|$)")
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
 	aboutAbsence = lazy.Regexp(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|deprecated|if (it exists|present)|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
@@ -72,9 +74,10 @@ func Find(r Reader, file, text string) []Dead {
 	var dead []Dead
 	rows := strings.Split(text, "\n")
 	add := func(found Dead) {
-		before, _, _ := strings.Cut(rows[found.Line-1], found.Name)
+		before, after, _ := strings.Cut(rows[found.Line-1], found.Name)
 		isExample := inExamples().MatchString(before) || inExampleColumn(rows[:found.Line], before)
-		if !aboutAbsence().MatchString(rows[found.Line-1]) && !isExample && !slices.ContainsFunc(dead, found.repeats) {
+		isHistory := aboutAbsence().MatchString(rows[found.Line-1]) || becomes().MatchString(after)
+		if !isHistory && !isExample && !slices.ContainsFunc(dead, found.repeats) {
 			dead = append(dead, found)
 		}
 	}
@@ -95,7 +98,7 @@ func Find(r Reader, file, text string) []Dead {
 		for _, word := range words {
 			// Among other words, only a name with a slash is surely a path.
 			if len(words) == 1 && code.Block == 0 || strings.ContainsAny(strings.TrimSuffix(word, "/"), `/\`) {
-				checkPath(code.Line, word)
+				checkPath(code.Line, strings.TrimSuffix(word, "#"))
 			}
 		}
 		if code.Block == 0 && !mayBeEnglish(code.Lead) {
@@ -198,6 +201,9 @@ func deletedPath(r Reader, file, row, name string) (was string, deletion schemas
 		return "", deletion
 	}
 	deletion = deletions[at]
+	if comesAndGoes(deletions, deletion.Path) {
+		return "", schemas.Deletion{}
+	}
 	was = meant(deletion.Path)
 	named := namedPath{file: file, row: row, name: clean, was: was, whole: slices.Contains(exact, was)}
 	if !named.isMeant(r.TextBefore(deletion, file)) {

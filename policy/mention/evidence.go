@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/lazy"
 )
 
@@ -73,4 +74,15 @@ func subject(file string) string {
 // mayBeEnglish reports whether the patterns that excuse a name have a chance to understand a text.
 func mayBeEnglish(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+}
+
+// comesAndGoes reports whether a file was deleted time and again, as one that each change adds and each release takes away.
+func comesAndGoes(deletions []schemas.Deletion, file string) bool {
+	times := 0
+	for _, deletion := range deletions {
+		if deletion.Path == file {
+			times++
+		}
+	}
+	return times >= 4
 }

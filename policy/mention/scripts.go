@@ -53,7 +53,11 @@ func undefinedScript(r Reader, words []string) string {
 	case "deno":
 		missing = explicit && lacks(r, isNamed("deno.json", "deno.jsonc", "package.json"), hasWord(name))
 	case "composer":
-		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json"), hasScript(name))
+		// A plugin may add a command of any name, though seldom one that is usual for a script.
+		mayBePlugins := !explicit && !customaryScript().MatchString(name) && !strings.Contains(name, ":")
+		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json"), func(text string) bool {
+			return hasScript(name)(text) || mayBePlugins && strings.Contains(text, `"allow-plugins"`)
+		})
 	case "make":
 		missing = lacks(r, isNamed("makefile", "gnumakefile", "makefile.*", "*.mk", "*.make", "cmakelists.txt", "*.cmake"), mayMake(name))
 	case "just":
