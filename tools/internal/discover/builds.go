@@ -17,15 +17,16 @@ func (t *tree) rewrites(step command) bool {
 	if step.records() && (step.testEcosystem() != "" || t.call(step) != nil || t.shellScript(step) != "" || step.has("export")) {
 		return true
 	}
-	if slices.ContainsFunc(t.callsOf(step), t.soundsLikeWriting) || len(t.offSwitches(step)) > 0 {
+	calls := t.callsOf(step)
+	if slices.ContainsFunc(calls, t.soundsLikeWriting) || slices.ContainsFunc(calls, t.outputsTracked) || len(t.offSwitches(step)) > 0 {
 		return true
 	}
 	if t.runsScript(step) {
 		// A script that is named after a tool does what its own steps do.
-		name := t.call(step).arguments[0]
-		step.words = slices.DeleteFunc(slices.Clone(step.words), func(word string) bool { return word == name })
+		called := t.call(step)
+		step.words = slices.DeleteFunc(slices.Clone(step.words), func(word string) bool { return word == called.arguments[0] || slices.Contains(called.skips, word) })
 	}
-	return step.unsafe() || step.addsDependency() || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
+	return step.unsafe() || step.addsDependency() || t.writesTracked(step) || t.folder(step.dir).fixes(step) || t.folder(".").fixes(step)
 }
 
 var (
@@ -89,7 +90,7 @@ func (t *tree) offSwitches(step command) []string {
 	case strings.Contains(line, " ng test ") && !slices.ContainsFunc(step.words, func(word string) bool { return strings.Contains(word, "watch") }):
 		return []string{"--watch=false"}
 	case step.has("dotnet") && step.has("test", "build"):
-		flags = t.folder(".").msbuildSwitches() // A project inherits the settings of the folders above it.
+		flags = slices.Clone(t.folder(".").msbuildSwitches()) // A project inherits the settings of the folders above it.
 	}
 	return slices.DeleteFunc(flags, func(flag string) bool { return step.has(flag) })
 }

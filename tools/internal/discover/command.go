@@ -24,7 +24,9 @@ var (
 	substitution   = lazy.Regexp(`\$?\$\(([^()]*)\)`)
 	programVersion = lazy.Regexp(`\b(@.*|\.phar|-(v\d[\d.]*)?)$`)
 	separators     = lazy.Regexp("&&|\\|\\||[;|\n`]|\\$\\(")
-	quotes         = strings.NewReplacer(`"`, "", `'`, "")
+	// orOnlySays matches the end of a line that turns a failure into a message.
+	orOnlySays = lazy.Regexp(`\|\|\s*echo [^;&|]*$`)
+	quotes     = strings.NewReplacer(`"`, "", `'`, "")
 )
 
 // output stands for what a command prints.
@@ -51,6 +53,7 @@ func (t *tree) commandsIn(dir, body string) []command {
 	body = strings.NewReplacer("\\\n", " ", `"`, " ", `'`, " ").Replace(body)
 	for row := range strings.Lines(body) {
 		row, _, _ = strings.Cut(" "+row, " #")
+		row = orOnlySays().ReplaceAllString(row, "|| true")
 		// A substitution is a command of its own, and must not cut the one around it in two.
 		for inner := substitution().FindStringSubmatch(row); inner != nil; inner = substitution().FindStringSubmatch(row) {
 			row = strings.Replace(row, inner[0], output, 1) + ";" + inner[1]
@@ -91,11 +94,28 @@ func (c command) has(words ...string) bool {
 	return slices.ContainsFunc(c.words, func(word string) bool { return slices.Contains(words, word) })
 }
 
+func (c command) equals(other command) bool { return c.dir == other.dir && c.line() == other.line() }
+
 // among gives the first of the command's words that is in a list, or "".
 func (c command) among(list []string) string {
 	for _, word := range c.words {
 		if slices.Contains(list, word) {
 			return word
+		}
+	}
+	return ""
+}
+
+// option gives the value of the first of some flags that the command has, or "".
+func (c command) option(flags ...string) string {
+	for i, word := range c.words {
+		flag, value, joined := strings.Cut(word, "=")
+		switch {
+		case !slices.Contains(flags, flag):
+		case joined:
+			return value
+		case i+1 < len(c.words):
+			return c.words[i+1]
 		}
 	}
 	return ""

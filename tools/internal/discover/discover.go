@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 )
@@ -32,35 +33,46 @@ type candidate struct {
 	caveat string
 }
 
+// choice is a command for tests that was taken.
+type choice struct {
+	candidate
+	steps  []command
+	suites []suite
+	// partial says that it runs a script which only some packages of its workspace may have.
+	partial bool
+}
+
 type finder struct {
 	*tree
 	Proposals
-	covered map[suite]bool
+	tests []choice
 	// scripted has the folders whose own script runs the packages of their workspace.
 	scripted map[string]bool
 }
 
 // Checks finds a command for each suite of tests, and the linters of the outermost folders. For the tests it
-// asks the instruction files first, then the task runners and the guides for people, and then takes the ecosystem's default.
+// asks the instruction files first, then the task runners, the guides for people and CI, and then takes the ecosystem's default.
 func Checks(s *store.Snapshot) Proposals {
-	f := &finder{tree: readTree(s), covered: map[suite]bool{}, scripted: map[string]bool{}}
+	f := &finder{tree: readTree(s), scripted: map[string]bool{}}
 	f.Caveats = map[string]string{}
 	for _, dir := range f.dirs {
 		if testsFolder().MatchString(path.Dir(dir)) {
 			continue // It is an app that tests run against.
 		}
-		here, before := f.folder(dir), len(f.Items)
-		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.defaultTests(), here.toolAlone()) {
-			f.proposeTest(c)
-		}
-		for _, c := range here.suitesBelow() {
-			f.proposeTest(c)
+		here, taken := f.folder(dir), false
+		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.testsInCI(),
+			here.defaultTests(), here.toolAlone(), here.suitesBelow()) {
+			taken = f.take(c) || taken
 		}
 		for _, c := range here.scriptsNamed(coverageSuites) {
-			if len(f.Items) == before && len(here.testScripts()) > 0 {
-				f.proposeTest(c)
+			if !taken && len(here.testScripts()) > 0 {
+				taken = f.take(c)
 			}
 		}
+	}
+	for _, test := range f.tests {
+		f.Tests = true
+		f.add(test.candidate, f.scope(test.suites))
 	}
 	for _, dir := range f.dirs {
 		if dir == "." || path.Dir(dir) == "." && f.addsEcosystem(dir) {
@@ -70,33 +82,34 @@ func Checks(s *store.Snapshot) Proposals {
 	return f.Proposals
 }
 
-// proposeTest takes a safe command that runs a suite which no earlier one does.
-func (f *finder) proposeTest(c candidate) {
+// take chooses a safe command that runs a suite which no earlier one does. It replaces those that run only a part of its own.
+func (f *finder) take(c candidate) bool {
+	c = f.bestTwin(c)
 	c.command = f.guarded(c.command)
-	steps := f.expand(c.command)
-	if slices.ContainsFunc(steps, f.rewrites) || f.cannotFail(steps) || f.folder(c.dir).bansTool(c.command) || f.asksTooMuch(c, steps) {
-		return
+	next := choice{candidate: c, steps: f.expand(c.command)}
+	next.suites = f.suitesOf(c, next.steps)
+	if f.covers(f.tests, next) || f.scripted[c.dir] && f.runsMembers(c.command) || !f.isSafe(c.command) || f.lacksTests(next) {
+		return false
 	}
-	suites := f.suitesOf(c, steps)
-	if !slices.ContainsFunc(suites, func(one suite) bool { return !f.isCovered(one) }) || f.scripted[c.dir] && f.runsMembers(c.command) {
-		return
-	}
-	if slices.ContainsFunc(steps, f.runsMembers) {
-		f.scripted[c.dir] = true
-	}
-	c.caveat = f.caveat(c, suites[0].ecosystem)
-	scope := suites[0].dir
-	for _, one := range suites {
-		f.covered[one] = true
-		for !under(f.reach(one), scope) {
-			scope = path.Dir(scope)
+	for _, step := range next.steps {
+		if f.runsMembers(step) {
+			f.scripted[c.dir] = true
+			next.partial = next.partial || slices.ContainsFunc(f.call(step).arguments, isLesserSuite)
 		}
 	}
-	if slices.ContainsFunc(steps, command.watchesOutsideCI) {
-		c.env = append(c.env, "CI=true")
+	next.caveat = f.caveat(c, next.suites[0].ecosystem)
+	if slices.ContainsFunc(next.steps, command.watchesOutsideCI) {
+		next.env = append(next.env, "CI=true")
 	}
-	f.Tests = true
-	f.add(c, scope)
+	f.tests = slices.DeleteFunc(f.tests, func(earlier choice) bool { return f.replaces(next, earlier) })
+	f.tests = append(f.tests, next)
+	return true
+}
+
+// isSafe reports whether a command leaves the files alone, ends, can fail and is allowed.
+func (f *finder) isSafe(c command) bool {
+	steps := f.expand(c)
+	return !slices.ContainsFunc(steps, f.rewrites) && !f.cannotFail(steps) && !f.folder(c.dir).bansTool(c)
 }
 
 // caveat names the project's own test script, if it is unsafe and a tool's plain command or a lesser script stands in for it.
@@ -121,7 +134,7 @@ func (f *finder) caveat(c candidate, ecosystem string) string {
 func (f *finder) cannotFail(steps []command) bool {
 	works := false
 	for i, step := range steps {
-		if step.alwaysSucceeds() && i > 0 && steps[i-1].testEcosystem() != "" {
+		if step.alwaysSucceeds() && i > 0 && steps[i-1].runsTests() {
 			return true
 		}
 		works = works || !step.alwaysSucceeds() && !f.runsScript(step)
@@ -133,7 +146,7 @@ func (f *finder) add(c candidate, scope string) {
 	c.command = f.frozen(c.command)
 	file, _, _ := strings.Cut(strings.Replace(c.source, "#", ":", 1), ":")
 	item := &schemas.Item{
-		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + strings.Join(c.words, " ") + "` passes.",
+		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + matrix.CommandLine(c.words) + "` passes.",
 		Sources: []string{c.source}, Origin: "discovered in " + cmp.Or(c.named, file), Check: schemas.Check{Run: c.words},
 	}
 	if c.dir != "." {

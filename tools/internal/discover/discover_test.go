@@ -14,20 +14,26 @@ import (
 	"github.com/cairn/cairn/tools/internal/discover"
 )
 
+type files = map[string]string
+
+// proposals has the files of projects, and what each should be given: environment, command, folder and scope.
+type proposals map[string]struct {
+	files files
+	want  []string
+}
+
+const module = "module example.com/shop\n"
+
+func scripts(list string) string { return `{"scripts": {` + list + `}}` }
+
 func TestProposals(t *testing.T) {
-	type files = map[string]string
-	scripts := func(list string) string { return `{"scripts": {` + list + `}}` }
 	pom := func(body string) string {
 		return `<?xml version="1.0" encoding="ISO-8859-1"?><project>` + body + "</project>"
 	}
 	plugin := func(name, goal string) string {
 		return "<build><plugins><plugin><artifactId>" + name + "</artifactId><executions><execution><goals><goal>" + goal + "</goal></goals></execution></executions></plugin></plugins></build>"
 	}
-	const module = "module example.com/shop\n"
-	for name, test := range map[string]struct {
-		files files
-		want  []string // environment, command, folder and scope
-	}{
+	proposals{
 		"go, with no fact": {files{"go.mod": "\ufeff// Shop.\r\nmodule shop\r\n\r\ngo 1.24\r\n"}, []string{"go test ./...", "go vet ./..."}},
 		"several go modules": {
 			files{"go.mod": module, "api/go.mod": module, "api/a_test.go": "", "gen/go.mod": module, "tools/go.mod": module, "tools/a_test.go": ""},
@@ -132,7 +138,7 @@ func TestProposals(t *testing.T) {
 			[]string{"./build.sh Test"},
 		},
 		"django's script, which is on no PATH": {
-			files{"manage.py": "import django", "AGENTS.md": "As with `manage.py test`."},
+			files{"manage.py": "import django", "shop/tests.py": "", "AGENTS.md": "As with `manage.py test`."},
 			[]string{"python manage.py test"},
 		},
 		"a formatter of an included build": {
@@ -150,7 +156,7 @@ func TestProposals(t *testing.T) {
 		"end-to-end tests that the dropped target leaves out": {
 			files{
 				"go.mod": module, "api/v1/a_test.go": "", "test/e2e/a_test.go": "", "config/a.yaml": "",
-				"Makefile": "test: fmt\n\tgo test $$(go list ./... | grep -v /e2e)\nfmt:\n\tgo fmt ./...\n",
+				"Makefile": "test:\n\tgo fmt ./...\n\tgo test $$(go list ./... | grep -v /e2e)\n",
 			},
 			[]string{"go test ./api/...", "go vet ./..."},
 		},
@@ -196,7 +202,7 @@ func TestProposals(t *testing.T) {
 		},
 		"a target that formats first": {
 			files{"go.mod": module, "Makefile": "include more.mk\ntest: fmt\n\tgo test ./...\n", "more.mk": "fmt:\n\t@go fmt ./...\n"},
-			[]string{"go test ./...", "go vet ./..."},
+			[]string{"make -o fmt test", "go vet ./..."},
 		},
 		"node's own runner, and a fixer that shows its diff": {
 			files{"package.json": scripts(`"lint": "node --run a", "a": "biome check --write"`), "composer.json": scripts(`"check": "php-cs-fixer fix --diff"`)}, nil,
@@ -372,7 +378,12 @@ func TestProposals(t *testing.T) {
 		"npm's placeholder":      {files{"package.json": scripts(`"test": "echo \"Error: no test specified\" && exit 1"`)}, nil},
 		"broken files":           {files{"package.json": "{", "Cargo.toml": "[package", "pyproject.toml": "=", "go.mod": "", "Taskfile.yml": "[", "Makefile": "a: \\"}, nil},
 		"ignored":                {files{"go.mod": module, ".contextignored": "go.mod\n"}, nil},
-	} {
+	}.check(t)
+}
+
+func (all proposals) check(t *testing.T) {
+	t.Helper()
+	for name, test := range all {
 		t.Run(name, func(t *testing.T) {
 			s := project(t, test.files)
 			var got []string
@@ -398,7 +409,6 @@ func TestProposals(t *testing.T) {
 
 // TestNoScriptThatRewritesIsProposed hides one rewriter in each project. The default may stand in for its script.
 func TestNoScriptThatRewritesIsProposed(t *testing.T) {
-	type files = map[string]string
 	projects := []files{
 		{"justfile": "import 'more.just'\ntest: first\n  cargo test\n", "more.just": "first:\n  cargo fmt\n"},
 		{"justfile": "cargo := 'cross'\ntest:\n  {{cargo}} fmt\n  cargo test\n"},
@@ -414,7 +424,16 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 		{"Makefile": "test:\n\tsh all.sh\n", "all.sh": "if [ $1 = --fix ]; then\n  true\nelse\n  cargo fmt\nfi\ncargo test\n"},
 		{"Makefile": "test:\n\trake test\n", "Rakefile": "task test: ['a:b:all']\nnamespace :a do\n  task :app do\n    sh 'yalc add shop'\n  end\n  namespace :b do\n    task all: %i[app]\n  end\nend\n"},
 		{"Makefile": "test:\n\tnpm install -D jest\n\tjest\n"},
-		{"Makefile": "test: black\n\tpytest\nblack:\n\tblack .\n"},
+		{"Makefile": "test:\n\t$(MAKE) black\n\tpytest\nblack:\n\tblack .\n"},
+		{"Makefile": "test: black\n\t$(MAKE) all\n\tpytest\nall: black\nblack:\n\tblack .\n"},
+		{"Makefile": "test: test-api\n\tpytest\ntest-api:\n\tblack .\n\tpytest api\n"},
+		{"Makefile": "test:\n\tpytest\n\tpython data/sync.py\n", "data/sync.py": "out = Path(__file__).parent / 'rates.json'\nout.write_text('')", "data/rates.json": ""},
+		{"Makefile": "test:\n\tpython sync.py\n\tpytest\n", "sync.py": "with open('rates.json', 'w') as out:", "rates.json": ""},
+		{
+			"package.json": `{"scripts": {"pretest": "node bin/gen.mjs", "test": "jest"}}`, "src/table.test.ts": "",
+			"bin/gen.mjs": "const src = path.join(\n  __dirname, '..', 'src');\nfs.writeFileSync(join(src, `table.test.ts`), text);",
+		},
+		{"Makefile": "test:\n\tsh all.sh\n", "all.sh": "W=true\ncase $1 in\n--watch) W=true ;;\nesac\nif $W; then\n  jest --watch\nfi\n"},
 		{"Makefile": "test:\n\ttsc --noEmit\n\tjest\n", "tsconfig.tsbuildinfo": "{}"},
 		{"Makefile": "test:\n\tpixi run test\n", "pixi.toml": "[tasks]\ntidy-up = 'black .'\ntest = { cmd = 'pytest', depends-on = ['tidy-up'] }\n"},
 		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
@@ -422,7 +441,7 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 	}
 	for rewriter := range strings.SplitSeq("$(UNSET) -s -w .|bin/goimports-v0.3 -w .|go run example.com/x/gofumpt@latest -w .|gofmt -w=true .|npx prettier@3 -w .|"+
 		"oxlint --fix-suggestions|php tools/bin/php-cs-fixer.phar -v fix|yapf -i -r .|cargo sort|./gradlew format|napi build|git checkout -- go.sum", "|") {
-		projects = append(projects, files{"Makefile": "lint: first\n\tgo vet\ntest: first\n\tgo test ./...\nfirst:\n\t" + rewriter + "\n"})
+		projects = append(projects, files{"Makefile": "lint: first\n\tgo vet\ntest:\n\t$(MAKE) first\n\tgo test ./...\nfirst:\n\t" + rewriter + "\n"})
 	}
 	for _, files := range projects {
 		for _, item := range discover.Checks(project(t, files)).Items {

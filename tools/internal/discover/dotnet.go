@@ -16,11 +16,15 @@ func (f *folder) solutions() []string {
 }
 
 var (
-	msbuildCommand  = lazy.Regexp(`<Exec\s[^>]*Command="([^"]*)"`)
+	msbuildCommand = lazy.Regexp(`<Exec\s[^>]*Command="([^"]*)"`)
+	dotnetTests    = lazy.Regexp(`(?i)test|\.specs?\.`)
+	testProject    = lazy.Regexp(`(?i)(test|spec)[^/]*\.[cf]sproj$`)
+	// notUnitTests matches the projects whose tests need more than the code, and those that only help tests.
+	notUnitTests    = lazy.Regexp(`(?i)(integration|e2e|endtoend|acceptance|smoke|bench|perf|aot|helper|util|common|shared|fixture|sample)[^/]*$`)
 	solutionProject = lazy.Regexp(`"([^"]+\.csproj)"`)
 )
 
-func (f *folder) msbuildSwitches() (flags []string) {
+func (f *folder) readMSBuildSwitches() (flags []string) {
 	text := f.buildTexts("*.{props,targets,csproj}")
 	if strings.Contains(strings.ToLower(text), "csharpier.msbuild") {
 		flags = append(flags, "-p:CSharpier_Bypass=true")
@@ -48,4 +52,36 @@ func (f *folder) formatsInMSBuild() bool {
 		}
 	}
 	return false
+}
+
+// mainSolution is the first that lists tests, or "".
+func (f *folder) mainSolution() string {
+	for _, name := range f.solutions() {
+		if dotnetTests().MatchString(f.text(name)) && !strings.Contains(name, "Analyzers") {
+			return name
+		}
+	}
+	return ""
+}
+
+// withoutDotnetTarget takes the solution or the project out of a call of `dotnet test`, if that has all the everyday tests. It gives the file too.
+func (f *folder) withoutDotnetTarget(c command) (rest command, file string) {
+	for i, word := range c.words {
+		name := path.Clean(strings.ReplaceAll(word, `\`, "/"))
+		state := f.s.Files.File(f.path(name))
+		if i < 2 || !state.Exists || name == "." {
+			continue
+		}
+		if inside := f.folder(f.path(name)); state.Dir {
+			name = path.Join(name, inside.first(slices.Concat(inside.solutions(), inside.withExtension(".csproj", ".fsproj"))...))
+		}
+		isOther := func(other string) bool {
+			return other != name && testProject().MatchString(other) && !notUnitTests().MatchString(other)
+		}
+		if strings.HasPrefix(path.Ext(name), ".sln") || testProject().MatchString(name) && !notUnitTests().MatchString(name) && !f.hasFile(isOther) {
+			c.words = slices.DeleteFunc(slices.Clone(c.words), func(other string) bool { return other == word || other == "--project" || other == "--solution" })
+			return c, f.path(name)
+		}
+	}
+	return c, ""
 }

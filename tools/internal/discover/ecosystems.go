@@ -24,7 +24,7 @@ const (
 
 var (
 	includedBuild = lazy.Regexp(`(?m)^includeBuild\W+([\w/-]+)`)
-	nxTests       = lazy.Regexp(`"test"|jest|vitest`)
+	nxTests       = lazy.Regexp(`@nx/(jest|vite)`)
 	jvmTestFolder = lazy.Regexp(`(^|/)(src/\w*Test|test)$`)
 	denoTestFile  = lazy.Regexp(`(^|[/._])test\.m?[jt]sx?$`)
 )
@@ -34,7 +34,7 @@ var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, swift
 // buildFile is the folder's file that makes it a project of an ecosystem, or "".
 func (f *folder) buildFile(ecosystem string) string {
 	if ecosystem == dotnet {
-		return f.first(f.solutions()...)
+		return cmp.Or(f.mainSolution(), f.first(f.solutions()...))
 	}
 	return f.first(map[string][]string{
 		golang:     {"go.mod"},
@@ -61,13 +61,13 @@ func (f *folder) reachesDown(ecosystem string) bool {
 	case javascript:
 		return f.isWorkspace()
 	case rust:
-		return strings.Contains(f.text("Cargo.toml"), "[workspace")
+		return strings.Contains("\n"+f.text("Cargo.toml"), "\n[workspace")
 	}
 	return true
 }
 
 func (f *folder) isWorkspace() bool {
-	return f.has("pnpm-workspace.yaml", "lerna.json", "nx.json") || len(f.manifest("package.json").Workspaces) > 0 ||
+	return f.has("pnpm-workspace.yaml", "lerna.json", "nx.json") || len(f.packageJSON().Workspaces) > 0 ||
 		strings.Contains(f.text(f.first("deno.json", "deno.jsonc")), `"workspace"`)
 }
 
@@ -82,7 +82,17 @@ func (f *folder) defaultTests() []candidate {
 			// The one environment spares a user the interpreters that only CI has.
 			all = append(all, f.check("tox", f.place("tox.ini", "[testenv"), append(f.pythonPrefix(), "tox", "-e", "py")...))
 		}
-		if c, found := f.defaultTest(ecosystem); found && len(c.words) > 0 {
+		c, found := f.defaultTest(ecosystem)
+		if !found || len(c.words) == 0 {
+			continue
+		}
+		if c.has("pytest", "cargo", "go") {
+			c.words = append(c.words, f.flagsInCI(ecosystem)...)
+		}
+		all = append(all, c)
+		// A pipeline's builds may rewrite files. The package manager runs the tests without them.
+		if c.has("turbo", "nx") && f.hasTestedMembers() && f.recursively("test") != nil {
+			c.words = f.recursively("test")
 			all = append(all, c)
 		}
 	}
@@ -117,7 +127,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 			tool, wrapper = "mvn", "mvnw"
 		}
 		c = f.check(tool+"-test", f.place(file, "rootProject.name", "<modelVersion>"), tool, "test")
-		if tool == "gradle" && f.isMultiplatform() {
+		if tool == "gradle" && f.hasOtherSuites() {
 			c.words[1] = "check"
 			if slices.Contains(f.gradleFormatters(true), unknownFormatter) {
 				c.words[1] = "allTests"
@@ -141,7 +151,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		}
 	case dotnet:
 		c.source = f.place(file, "Microsoft Visual Studio Solution", "<Solution")
-		if strings.Contains(strings.ToLower(f.text(file)), "test") {
+		if dotnetTests().MatchString(f.text(file)) {
 			c.words = []string{"dotnet", "test", file}
 			if strings.Contains(f.text("global.json")+f.folder(".").text("global.json"), "Microsoft.Testing.Platform") {
 				c.words = []string{"dotnet", "test", "--solution", file} // This runner takes no bare path.
@@ -200,7 +210,7 @@ func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 func (f *folder) cargo(words ...string) []string {
 	text := f.text("Cargo.toml")
 	switch {
-	case strings.Contains(text, "[workspace"):
+	case f.reachesDown(rust):
 		words = append(words, "--workspace")
 	case !strings.Contains(text, "[package]"):
 		return nil
@@ -208,22 +218,39 @@ func (f *folder) cargo(words ...string) []string {
 	return append([]string{"cargo"}, words...)
 }
 
-// workspaceTest runs the test script of each package. Yarn's way differs by version, so there each package gets its own check.
+func (f *folder) hasTestedMembers() bool {
+	return slices.ContainsFunc(f.components()[1:], func(member *folder) bool { return member.scriptsOf(packageScripts)["test"].body != "" })
+}
+
+// workspaceTest runs the tests of each package. Nx also finds them in its own files, and by its plugins.
 func (f *folder) workspaceTest() []string {
-	tested := slices.ContainsFunc(f.foldersOf(&call{dir: f.dir, allMembers: true}), func(member *folder) bool {
-		return member.scriptsOf(packageScripts)["test"].body != ""
-	})
-	// Nx also finds the packages' targets by its plugins.
-	if f.has("nx.json") && (tested || nxTests().MatchString(f.text("nx.json"))) {
-		return append(f.launcher(), "nx", "run-many", "--targets=test")
+	hasTarget := func(member *folder) bool { return strings.Contains(member.text("project.json"), `"test"`) }
+	if f.hasTestedMembers() || f.has("nx.json") && (nxTests().MatchString(f.text("nx.json")) || slices.ContainsFunc(f.components(), hasTarget)) {
+		return f.inEachPackage("test")
 	}
-	if !tested || !f.isWorkspace() {
+	return nil
+}
+
+// inEachPackage runs a script in each package of a workspace. A pipeline comes first, since it builds what the script needs.
+func (f *folder) inEachPackage(name string) []string {
+	switch {
+	case f.has("nx.json"):
+		return append(f.launcher(), "nx", "run-many", "--targets="+name)
+	case f.has("turbo.json", "turbo.jsonc") && f.pipeline()[name] != nil:
+		return append(f.launcher(), "turbo", "run", name)
+	}
+	return f.recursively(name)
+}
+
+// recursively is the package manager's own way. Yarn's differs by version, so there each package gets its own check.
+func (f *folder) recursively(name string) []string {
+	if !f.isWorkspace() {
 		return nil
 	}
 	return map[string][]string{
-		"pnpm": {"pnpm", "-r", "run", "test"},
-		"npm":  {"npm", "run", "test", "--workspaces", "--if-present"},
-		"bun":  {"bun", "run", "--filter", "*", "test"},
+		"pnpm": {"pnpm", "-r", "run", name},
+		"npm":  {"npm", "run", name, "--workspaces", "--if-present"},
+		"bun":  {"bun", "run", "--filter", "*", name},
 	}[f.packageManager()]
 }
 

@@ -77,7 +77,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			{golang, anyOf(`go (-C \S+ )?test`, `gotestsum`, `ginkgo`)},
 			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`, `nextest run`)},
 			{python, anyOf(`py\.?test`, `tox`, `nox`, `unittest`, `\S*manage\.py test`, `hatch test`)},
-			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun|deno|ng|react-scripts) test`, `(node|tsx) (.* )?--test`)},
+			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun|deno|ng|react-scripts|vp) test`, `(node|tsx) (.* )?--test`)},
 			{jvm, anyOf(`gradlew? (.* )?(\S*[tT]ests?|test\w*Debug|check|build)`, `mvnw? (.* )?(test|verify|install|package)`)},
 			{dotnet, anyOf(`dotnet test`)},
 			{ruby, anyOf(`rspec`, `minitest`, `(rake|rails) (test|spec)\S*`)},
@@ -150,3 +150,5 @@ func (c command) testEcosystem() string {
 	}
 	return ""
 }
+
+func (c command) runsTests() bool { return c.testEcosystem() != "" }

@@ -1,14 +1,13 @@
 package discover
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // newShell separates the parts of a body that each start in the script's own folder.
@@ -24,6 +23,7 @@ type call struct {
 	arguments  []string // what follows the runner's own words; flags aside
 	allMembers bool     // it runs the script in each package of a workspace
 	filters    []string // or in those that have these names or folders
+	skips      []string // the packages that it leaves out, or the targets that Make is told to take as done
 }
 
 // call reads a command as one that runs a script, or gives nil. The runner may follow a wrapper, such as cross-env.
@@ -58,7 +58,8 @@ func (t *tree) runsScript(c command) bool {
 	scripts := t.folder(called.dir).scriptsOf(called.runner)
 	return slices.ContainsFunc(matching(scripts, called), func(name string) bool {
 		// Make's variables and other runners' templates may stand for any program.
-		return strings.Trim(scripts[name].body, " \t\n"+newShell) != "" && !strings.ContainsAny(scripts[name].body, "${")
+		hasSteps := strings.Trim(scripts[name].body, " \t\n"+newShell) != "" || len(scripts[name].needs) > 0
+		return hasSteps && !strings.ContainsAny(scripts[name].body, "${")
 	})
 }
 
@@ -74,7 +75,8 @@ func (t *tree) readCall(c *call, words []string) *call {
 		takesValue := slices.Contains([]string{"-C", "--dir", "--prefix", "--cwd", "--directory", "--filter", "-F", "--workspace", "workspace"}, flag) ||
 			flag == "-w" && !slices.Contains(words, "run") && i > 0
 		picksEnvironment := c.runner.programs[0] == "pixi" && (flag == "-e" || flag == "--environment")
-		if (takesValue || picksEnvironment) && !joined && i+1 < len(words) {
+		skipsOne := c.runner == makeTargets && flag == "-o" || c.runner == packageScripts && flag == "--exclude"
+		if (takesValue || picksEnvironment || skipsOne) && !joined && i+1 < len(words) {
 			i++
 			value = words[i]
 		}
@@ -83,6 +85,11 @@ func (t *tree) readCall(c *call, words []string) *call {
 			if dir, found := t.moved(c.dir, value); found {
 				c.dir = dir
 			}
+		case skipsOne:
+			c.skips = append(c.skips, value)
+		case takesValue && strings.HasPrefix(value, "!"):
+			c.allMembers = true
+			c.skips = append(c.skips, value[1:])
 		case flag == "--target" || flag == "--targets":
 			c.arguments = append(c.arguments, strings.FieldsFunc(value, func(r rune) bool { return r == ',' })...)
 		case takesValue:
@@ -102,34 +109,58 @@ func (t *tree) readCall(c *call, words []string) *call {
 
 // expand gives a command and all that it runs, through scripts that call scripts.
 func (t *tree) expand(c command) []command {
+	key := strings.Join(append([]string{c.dir}, c.words...), " ")
+	if _, known := t.steps[key]; !known {
+		t.steps[key] = t.follow(c)[1:]
+	}
+	return append([]command{c}, t.steps[key]...)
+}
+
+func (t *tree) follow(c command) []command {
 	steps := []command{c}
 	seen := map[string]bool{}
-	follow := func(dir, key, body string) {
+	enter := func(dir, key, body string, first ...command) {
 		if !seen[key] {
 			seen[key] = true
+			steps = append(steps, first...)
 			for part := range strings.SplitSeq(body, newShell) {
 				steps = append(steps, t.commandsIn(dir, part)...)
 			}
 		}
 	}
-	for i := 0; i < len(steps); i++ { //nolint:intrange // follow adds steps while the loop runs.
+	for i := 0; i < len(steps); i++ { //nolint:intrange // enter adds steps while the loop runs.
 		step := steps[i]
 		for _, called := range t.callsOf(step) {
 			for _, here := range t.foldersOf(called) {
 				scripts := here.scriptsOf(called.runner)
 				for _, name := range matching(scripts, called) {
-					follow(here.dir, here.path(called.runner.programs[0]+" "+name), scripts[name].body)
+					enter(here.dir, here.path(called.runner.programs[0]+" "+name+" "+strings.Join(called.skips, " ")), scripts[name].body, called.prerequisites(scripts[name])...)
 				}
 			}
 		}
 		if file := t.shellScript(step); file != "" {
-			follow(step.dir, file, withoutBranches(t.folder(".").text("./"+file), asksByArgument()))
+			enter(step.dir, file, withoutUnaskedArguments(t.folder(".").text("./"+file)))
 		}
 		if step.has("tox") {
-			follow(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))
+			enter(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))
 		}
 	}
 	return steps
+}
+
+// prerequisites are the calls that Make makes before a target's recipe. Unlike a call in a recipe, each skips what this one does.
+func (c *call) prerequisites(target script) (all []command) {
+	for _, name := range target.needs {
+		if slices.Contains(c.skips, name) {
+			continue
+		}
+		need := command{dir: c.dir, words: []string{"make", name}}
+		for _, skipped := range c.skips {
+			need.words = append(need.words, "-o", skipped)
+		}
+		all = append(all, need)
+	}
+	return all
 }
 
 // callsOf also knows the programs that run several package scripts at once.
@@ -145,8 +176,8 @@ func (t *tree) callsOf(step command) []*call {
 		return calls
 	}
 	if called := t.call(step); called != nil {
-		if step.has("turbo") {
-			return append(t.folder(".").turboNeeds(called), called)
+		if step.has("turbo", "nx") {
+			return append(t.folder(".").pipelineNeeds(called), called)
 		}
 		return []*call{called}
 	}
@@ -158,34 +189,18 @@ func (t *tree) callsOf(step command) []*call {
 	return nil
 }
 
-// turboNeeds gives the tasks that turbo.json makes a call run first. Builds are left out: they write what git ignores.
-func (f *folder) turboNeeds(c *call) (needs []*call) {
-	var file struct {
-		Tasks, Pipeline map[string]struct{ DependsOn []string }
-	}
-	text, _ := hujson.Standardize([]byte(f.text(f.first("turbo.json", "turbo.jsonc"))))
-	_ = json.Unmarshal(text, &file) // A broken file has no tasks.
-	names := slices.Clone(c.arguments)
-	for i := 0; i < len(names); i++ {
-		for _, need := range slices.Concat(file.Tasks[names[i]].DependsOn, file.Pipeline[names[i]].DependsOn) {
-			name := strings.TrimPrefix(need[strings.LastIndex(need, "#")+1:], "^")
-			if !slices.Contains(names, name) && !strings.Contains(name, "build") {
-				names = append(names, name)
-				needs = append(needs, &call{runner: packageScripts, dir: c.dir, arguments: []string{name}, allMembers: !strings.HasPrefix(need, "//#")})
-			}
-		}
-	}
-	return needs
-}
-
 func (t *tree) foldersOf(c *call) []*folder {
 	if !c.allMembers {
 		return []*folder{t.folder(c.dir)}
 	}
-	members := t.folder(c.dir).components()[1:]
+	members := slices.DeleteFunc(t.folder(c.dir).components()[1:], func(member *folder) bool {
+		return slices.ContainsFunc(c.skips, func(pattern string) bool {
+			return doublestar.MatchUnvalidated(pattern, member.packageJSON().Name)
+		})
+	})
 	picked := slices.DeleteFunc(slices.Clone(members), func(member *folder) bool {
 		return !slices.ContainsFunc(c.filters, func(filter string) bool {
-			return member.dir == path.Join(c.dir, filter) || member.manifest("package.json").Name == filter
+			return member.dir == path.Join(c.dir, filter) || member.packageJSON().Name == filter
 		})
 	})
 	if len(picked) > 0 {

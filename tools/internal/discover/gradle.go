@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -13,14 +14,14 @@ var (
 	gradleDepends   = lazy.Regexp(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
 	gradleFormatter = lazy.Regexp(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
 	detektCorrects  = lazy.Regexp(`autoCorrect(\s*=\s*|\.set\()true`)
+	jvmPlugin       = lazy.Regexp(`kotlin\("jvm"\)|kotlin\.jvm|java-library`)
 	// includedBuildAnywhere also matches a build of plugins.
 	includedBuildAnywhere = lazy.Regexp(`(?m)^\s*includeBuild[ ("']+(\w[\w/-]*)`)
 	// otherDetektTasks matches a dependency on more of its tasks than the one named detekt.
 	otherDetektTasks = lazy.Regexp(`dependsOn.*(Detekt|detekt[A-Z])`)
 )
 
-// gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
-func (f *folder) gradleFormatters(checks bool) []string {
+func (f *folder) readGradleScripts() string {
 	text := f.buildTexts("*.gradle{,.kts}")
 	// The tasks of an included build are not this one's, and Gradle refuses to leave out a task that it lacks.
 	for _, included := range includedBuildAnywhere().FindAllStringSubmatch(f.text(f.buildFile(jvm)), -1) {
@@ -29,10 +30,18 @@ func (f *folder) gradleFormatters(checks bool) []string {
 			text = strings.Replace(text, script, "", 1)
 		}
 	}
+	texts := []string{text}
 	for _, name := range f.glob("{buildSrc,build-logic,gradle}/**/*.{gradle,kts,kt,groovy}") {
-		text += f.text(name) + "\n"
+		if !strings.Contains(name, "/bin/") && !strings.Contains(name, "/build/") || strings.Contains(name, "/src/") {
+			texts = append(texts, f.text(name))
+		}
 	}
-	text = gradleInert().ReplaceAllString(text, "")
+	return gradleInert().ReplaceAllString(strings.Join(texts, "\n"), "")
+}
+
+// gradleFormatters are the tasks that rewrite sources and that other tasks depend on. Detekt runs only among the checks.
+func (f *folder) gradleFormatters(checks bool) []string {
+	text := f.gradleScripts()
 	tasks := gradleFormatter().FindAllString(strings.Join(gradleDepends().FindAllString(text, -1), "\n"), -1)
 	if checks && detektCorrects().MatchString(text) {
 		tasks = append(tasks, "detekt")
@@ -47,4 +56,19 @@ func (f *folder) gradleFormatters(checks bool) []string {
 // isMultiplatform reports whether a Gradle build has Kotlin Multiplatform projects, whose tests the task `test` does not run.
 func (f *folder) isMultiplatform() bool {
 	return slices.ContainsFunc(f.components(), func(project *folder) bool { return project.has("src/commonMain") })
+}
+
+// hasOtherSuites reports whether a Gradle build has tests that need no service, and that the task `test` does not run.
+func (f *folder) hasOtherSuites() bool {
+	return f.isMultiplatform() || f.has("settings.gradle", "settings.gradle.kts") && f.has("src/functionalTest")
+}
+
+// missesJVMModules reports whether a call of Gradle runs only an Android variant's tests, though plain JVM modules have some too.
+func (f *folder) missesJVMModules(c command) bool {
+	if !slices.ContainsFunc(c.words, androidTests().MatchString) || c.has("test", "check", "build") || strings.Contains(c.line(), ":test ") {
+		return false
+	}
+	return slices.ContainsFunc(f.components()[1:], func(module *folder) bool {
+		return module.has("src/test") && jvmPlugin().MatchString(module.text(module.buildFile(jvm))) && !strings.HasPrefix(path.Base(module.dir), "build")
+	})
 }

@@ -16,12 +16,17 @@ var (
 	bans    = lazy.Regexp(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
 	narrows = lazy.Regexp(`(?i)\b(single|specific|one test)\b`)
 	// specialCase matches the words beside a command whose options are not for every day.
-	specialCase = lazy.Regexp(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?)\b`)
+	specialCase = lazy.Regexp(`(?i)\b(updat(e|ing)|regenerat\w+|(re-)?record(ing)?|refresh|watch|debug(ging)?|tracing|logging)\b`)
 	// saysWatch matches a comment that calls its command the watching one. Such a script tends to have a twin that runs once.
 	saysWatch = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
 	// announcesTests matches the words before a command, if they say no more than that it runs the tests.
 	announcesTests = lazy.Regexp(`(?i)^\W*(to )?run (all )?(the )?tests( with)?\W*$`)
 	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
+	saysAllSuites  = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
+	demands        = lazy.Regexp(`(?i)\ball tests must pass\W*$`)
+	oneSystem      = lazy.Regexp(`(?i)mac-?os|windows`)
+	// writesReport matches a flag for a report. Git may not ignore its file, and a run that changes files proves nothing.
+	writesReport = lazy.Regexp(`^(--coverage|(-coverprofile|--cov-report|--junit-?xml)=.*)$`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
 	skipsTests = lazy.Regexp(`(?i)skip|quick|fast|no.?tests?|without`)
 	// needsMore matches the words beside a command for tests that need a service, a key or a long time.
@@ -88,7 +93,9 @@ func (f *folder) instructed(files []string) []candidate {
 		candidate
 		// below is 1 for a script of another folder. One of this folder may run it too.
 		below int
-		rank  int
+		// standing is -1 for a command that counts most, and 1 for one that works on some machines only.
+		standing int
+		rank     int
 		// extras is 1 for a script that is given options. It has its usual ones already, so the plain call comes first.
 		extras int
 	}
@@ -117,7 +124,8 @@ func (f *folder) instructed(files []string) []candidate {
 				if slices.Contains(workspaceRunners, c.words[0]) || slices.Contains([]string{"vitest", "jest", "mocha"}, c.words[0]) {
 					next.words = append(f.folder(c.dir).launcher(), c.words...) // They are not on the PATH.
 				}
-				one := ranked{candidate: next, rank: rank}
+				next.words = slices.DeleteFunc(slices.Clone(next.words), writesReport().MatchString)
+				one := ranked{candidate: next, standing: f.standing(c, code, rank), rank: rank}
 				called := f.call(c)
 				if called != nil && c.hasOptions() {
 					one.extras = 1
@@ -129,12 +137,29 @@ func (f *folder) instructed(files []string) []candidate {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(a.below-b.below, a.rank-b.rank, a.extras-b.extras) })
+	slices.SortStableFunc(all, func(a, b ranked) int {
+		return cmp.Or(a.below-b.below, a.standing-b.standing, a.rank-b.rank, a.extras-b.extras)
+	})
 	var candidates []candidate
 	for _, one := range all {
 		candidates = append(candidates, one.candidate)
 	}
 	return candidates
+}
+
+// standing is lowest for a command that CI runs too, or that the text demands. Of a tool's own commands, it is for the one with all suites.
+func (f *folder) standing(c command, code mention.Code, rank int) int {
+	about := code.Lead + " " + after(code)
+	isGradle := c.testEcosystem() == jvm && strings.Contains(c.words[0], "gradle")
+	switch {
+	case oneSystem().MatchString(c.line()):
+		return 1
+	case rank < len(wholeSuites) && f.runsInCI(c) || demands().MatchString(code.Lead):
+		return -1
+	case isGradle && saysAllSuites().MatchString(about) && !needsMore().MatchString(about):
+		return -1
+	}
+	return 0
 }
 
 func (f *folder) codeIn(file string) []mention.Code {
@@ -193,7 +218,11 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	here := f.folder(c.dir)
 	// A tool's bare name in a sentence says what the project uses, not how to run it.
 	mentioned := len(c.words) == 1 && code.Block == 0 && !strings.Contains(c.words[0], "/") || c.words[0] == "manage.py"
-	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead) || !here.runsWholeSuite(c) {
+	options, target := c, ""
+	if ecosystem == dotnet {
+		options, target = here.withoutDotnetTarget(c)
+	}
+	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead) || !here.runsWholeSuite(options) {
 		return candidate{}, -1
 	}
 	// Deno's tests need permissions, which the task grants.
@@ -201,13 +230,29 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 		return here.scriptCandidate(denoTasks, "test"), ownTool
 	}
 	usual, found := here.defaultTest(ecosystem)
+	if target != "" && (!found || !slices.Contains(here.solutions(), path.Base(target))) {
+		usual, found = here.check("dotnet-test", target), true
+	}
 	if !found {
 		return candidate{}, -1
 	}
 	usual.command = c
 	// Without the build, the tests would vouch for older code.
 	usual.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "--no-build" || word == "--no-restore" })
+	usual.words = here.completed(usual.command)
 	return usual, ownTool
+}
+
+// completed adds what a text takes for granted: an active Python environment, or that Cargo tests the whole workspace.
+func (f *folder) completed(c command) []string {
+	manifest := f.text("Cargo.toml")
+	switch {
+	case c.words[0] == "pytest" && f.has("uv.lock", "poetry.lock", "pdm.lock"):
+		return append(f.pytestPrefix(), c.words...)
+	case c.line() == " cargo test " && strings.Contains(manifest, "[package]") && strings.Contains(manifest, "\nmembers") && !strings.Contains(manifest, "default-members"):
+		return f.cargo("test")
+	}
+	return c.words
 }
 
 // buildScript reads a command such as `./build.sh Test`, the usual way into Nuke, Cake and FAKE. Those for Windows have a twin for the shell.
@@ -233,8 +278,8 @@ func (f *folder) judgeCall(c command, called *call, code mention.Code) (candidat
 	}
 	name := called.arguments[0]
 	rank := suiteRank(name)
-	runsTests := func(step command) bool { return step.testEcosystem() != "" }
-	if rank < 0 && (announcesTests().MatchString(code.Lead) || saysAllTests().MatchString(after(code))) && slices.ContainsFunc(f.expand(c), runsTests) {
+	isAnnounced := announcesTests().MatchString(code.Lead) || demands().MatchString(code.Lead) || saysAllTests().MatchString(after(code))
+	if rank < 0 && isAnnounced && slices.ContainsFunc(f.expand(c), command.runsTests) {
 		rank = len(wholeSuites) // A script of any name, after those that have a usual one.
 	}
 	if called.runner == rakeTasks && name == "default" && f.folder(called.dir).rakeSuites() > 0 {
@@ -289,7 +334,7 @@ func (c command) narrowed() bool {
 func (f *folder) runsWholeSuite(c command) bool {
 	program := c.words[0]
 	incomplete := c.has("go") && !c.has("./...", "work") || c.has("nextest") && !c.has("run") ||
-		c.testEcosystem() == jvm && !c.has("check", "allTests") && f.isMultiplatform()
+		c.testEcosystem() == jvm && !c.has("check", "allTests", "functionalTest") && f.hasOtherSuites()
 	installed := path.Dir(path.Clean(program)) == f.composerBin() || strings.Contains(program, "/.bin/") || strings.Contains(program, "venv/")
 	file := f.s.Files.File(f.path(program))
 	missing := strings.Contains(program, "/") && !installed && (!file.Exists || file.Dir)
@@ -309,7 +354,8 @@ func (f *folder) runsWholeSuite(c command) bool {
 				return false
 			}
 		case strings.Trim(word, "0123456789") == "": // It is a flag's value.
-		case strings.HasPrefix(word, "-"), androidTests().MatchString(word), slices.Contains(f.solutions(), path.Clean(word)):
+		case strings.HasPrefix(word, "-"), androidTests().MatchString(word):
+		case c.testEcosystem() == jvm && c.has("test") && strings.HasSuffix(word, "Test") && !servicesNeeded().MatchString(word): // Gradle adds up its tasks.
 		case !slices.Contains(plainWords, path.Base(word)) || i > 0 && strings.Contains(path.Clean(word), "/") && !strings.Contains(word, "bin/"):
 			return false
 		}

@@ -14,10 +14,13 @@ func (f *finder) addsEcosystem(dir string) bool {
 
 func (f *finder) proposeLinters(here *folder) {
 	var run []command
+	for _, test := range f.tests {
+		run = append(run, test.steps...)
+	}
 	for _, c := range here.lintScripts() {
 		steps := f.expand(c.command)
 		adds := slices.ContainsFunc(steps, func(step command) bool {
-			return !f.runsScript(step) && !slices.ContainsFunc(run, func(other command) bool { return other.dir == step.dir && other.line() == step.line() })
+			return !f.runsScript(step) && !slices.ContainsFunc(run, step.equals)
 		})
 		if adds && !slices.ContainsFunc(steps, f.mayWrite) && !f.cannotFail(steps) {
 			run = append(run, steps...)
@@ -26,10 +29,37 @@ func (f *finder) proposeLinters(here *folder) {
 	}
 	for _, c := range here.defaultLinters() {
 		tool := c.id[strings.Index(c.id, "-")+1:] // vet, clippy, ruff or mypy
-		if !slices.ContainsFunc(run, func(step command) bool { return step.has(tool) }) {
-			f.add(c, here.dir)
+		if !slices.ContainsFunc(run, func(step command) bool { return step.has(tool) && under(here.dir, step.dir) }) {
+			f.add(f.asNamed(c, tool), here.dir)
 		}
 	}
+}
+
+// asNamed gives Clippy or mypy with the project's own options, which often decide whether it can fail.
+func (f *finder) asNamed(c candidate, tool string) candidate {
+	if tool != "clippy" && tool != "mypy" {
+		return c
+	}
+	here := f.folder(c.dir)
+	var named []command
+	for _, file := range slices.Concat(here.instructions(), here.guides()) {
+		for _, code := range here.codeIn(file) {
+			if code.MayBeCommand() && !forbids().MatchString(code.Lead) {
+				named = append(named, parse(c.dir, code.Text))
+			}
+		}
+	}
+	for _, one := range append(named, f.ci()...) {
+		options := one.words[slices.Index(one.words, tool)+1:]
+		isCall := one.dir == c.dir && one.has(tool) && slices.Contains([]string{"cargo", "mypy", "uv", "poetry", "pdm"}, one.words[0])
+		isStrict := tool == "clippy" && slices.Contains(options, "--") && !one.narrowed() && !one.has("--target", "--manifest-path")
+		hasFolder := tool == "mypy" && slices.ContainsFunc(options, func(word string) bool { return f.s.Files.File(here.path(word)).Dir })
+		if isCall && (isStrict || hasFolder) && !strings.ContainsAny(one.line(), "<[|&;") && !f.mayWrite(one) {
+			c.words = append(c.words[:slices.Index(c.words, tool)+1], options...)
+			return c
+		}
+	}
+	return c
 }
 
 // mayWrite is true of every step that is not known to only read. Linters often mend what they find, and few checks are better than such a one.
@@ -39,7 +69,7 @@ func (f *finder) mayWrite(step command) bool {
 	}
 	for _, called := range f.callsOf(step) {
 		// These run nothing but their scripts, while a package manager also runs programs.
-		if called.runner.programs[0] == "make" || called.runner.programs[0] == "just" && len(called.arguments) == 0 {
+		if called.runner == makeTargets || called.runner.programs[0] == "just" && len(called.arguments) == 0 {
 			return false
 		}
 		if slices.ContainsFunc(f.foldersOf(called), func(here *folder) bool { return len(matching(here.scriptsOf(called.runner), called)) > 0 }) {

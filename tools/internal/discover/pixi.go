@@ -24,7 +24,7 @@ func readPixi(f *folder) map[string]script {
 	scripts := map[string]script{}
 	add := func(tasks map[string]any) {
 		for task, definition := range tasks {
-			scripts[task] = script{scripts[task].body + newShell + taskBody("pixi run", definition), f.place(file, "tasks."+task+"]", task+" =")}
+			scripts[task] = script{body: scripts[task].body + newShell + taskBody("pixi run", definition), source: f.place(file, "tasks."+task+"]", task+" =")}
 		}
 	}
 	add(settings.Tasks)

@@ -30,13 +30,22 @@ func (f *folder) pythonTest() []string {
 	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt") + f.text("pixi.toml")
 	switch {
 	case strings.Contains(settings, "pytest") || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
-		return slices.Concat(f.pythonPrefix(), f.pytestSource(), []string{"pytest"})
+		return append(f.pytestPrefix(), "pytest")
 	case f.has("manage.py"):
 		return append(f.pythonPrefix(), "python", "manage.py", "test")
 	case f.has("tests/__init__.py"):
 		return append(f.pythonPrefix(), "python", "-m", "unittest")
 	}
 	return nil
+}
+
+// pytestPrefix runs pytest in an environment that has it, and has each package of a workspace.
+func (f *folder) pytestPrefix() []string {
+	prefix := append(f.pythonPrefix(), f.pytestSource()...)
+	if slices.Contains(prefix, "uv") && strings.Contains(f.text("pyproject.toml"), "[tool.uv.workspace]") {
+		prefix = append(prefix, "--all-packages")
+	}
+	return prefix
 }
 
 // pytestSource names the extra or the group that has pytest, where uv would not install it by itself.

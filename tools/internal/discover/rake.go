@@ -61,7 +61,7 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 				body += "\n" + rubyPunctuation.Replace(rakeInvokes().ReplaceAllString(inner, "\nrake $1\n"))
 			}
 		}
-		scripts[namespace+task] = script{scripts[namespace+task].body + "\n" + body, f.lines(name, at, at)}
+		scripts[namespace+task] = script{body: scripts[namespace+task].body + "\n" + body, source: f.lines(name, at, at)}
 	}
 }
 

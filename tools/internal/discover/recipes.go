@@ -45,19 +45,26 @@ func readMakefile(f *folder) map[string]script {
 				}
 				recipe, last := indented(rows, at, "\t")
 				for target := range strings.FieldsSeq(targets) {
-					body := scripts[target].body + "\nmake " + strings.NewReplacer("|", "", `\`, "").Replace(needs) + "\n" + inline + "\n" + recipe
-					scripts[target] = script{body, f.lines(files[i], first, last)}
+					rule := scripts[target]
+					rule.body += "\n" + inline + "\n" + recipe
+					rule.needs = append(rule.needs, strings.NewReplacer("|", "", `\`, "").Replace(needs))
+					rule.source = f.lines(files[i], first, last)
+					scripts[target] = rule
 				}
 				at = last
 			}
 		}
 	}
-	for target, rule := range scripts {
+	filled := func(text string) string {
 		for range 3 { // A variable may use others.
-			rule.body = makeUse().ReplaceAllStringFunc(rule.body, func(use string) string { return variables[use[2:len(use)-1]] })
+			text = makeUse().ReplaceAllStringFunc(text, func(use string) string { return variables[use[2:len(use)-1]] })
 		}
+		return text
+	}
+	for target, rule := range scripts {
+		rule.needs = strings.Fields(filled(strings.Join(rule.needs, " ")))
 		// The variable that named the program may be set elsewhere.
-		rule.body = strings.NewReplacer("\t -", "\t$PROGRAM -", "\t@ -", "\t$PROGRAM -").Replace(rule.body)
+		rule.body = strings.NewReplacer("\t -", "\t$PROGRAM -", "\t@ -", "\t$PROGRAM -").Replace(filled(rule.body))
 		scripts[target] = rule
 	}
 	return scripts
@@ -81,7 +88,7 @@ func (f *folder) addRecipes(scripts map[string]script, name string) {
 			continue
 		}
 		recipe, last := indented(rows, at, " \t")
-		found := script{fmt.Sprintf("just %s\n%s", strings.NewReplacer("&&", "", "(", "", ")", "").Replace(head[3]), recipe), f.lines(name, at, last)}
+		found := script{body: fmt.Sprintf("just %s\n%s", strings.NewReplacer("&&", "", "(", "", ")", "").Replace(head[3]), recipe), source: f.lines(name, at, last)}
 		if slices.ContainsFunc(strings.Fields(head[2]), func(parameter string) bool { return !strings.ContainsAny(parameter, `*="'`) }) {
 			found.source = "" // It needs an argument.
 		}

@@ -15,19 +15,21 @@ type runner struct {
 	read      func(*folder) map[string]script
 }
 
-// script is a target, a recipe or a task. Its body names the scripts that it depends on as calls.
+// script is a target, a recipe or a task. Except in Make, its body names the scripts that it depends on as calls.
 type script struct {
 	body   string
-	source string // empty if only other scripts can call it
+	needs  []string // the prerequisites of a target of Make, which a caller can skip
+	source string   // empty if only other scripts can call it
 }
 
 var (
 	packageScripts = &runner{[]string{"npm", "pnpm", "yarn", "bun"}, javascript, readPackageScripts}
 	denoTasks      = &runner{[]string{"deno"}, javascript, readDenoTasks}
+	makeTargets    = &runner{[]string{"make", "gmake"}, "", readMakefile}
 	rakeTasks      = &runner{[]string{"rake"}, ruby, readRakefile}
 	// runners has those for any language first, since they tend to wrap the others.
 	runners = []*runner{
-		{[]string{"make", "gmake"}, "", readMakefile},
+		makeTargets,
 		{[]string{"just"}, "", readJustfile},
 		{[]string{"task"}, "", readTaskfile},
 		{[]string{"mise"}, "", readMise},
@@ -89,7 +91,7 @@ func (f *folder) manifest(name string) (file packageFile) {
 }
 
 func readPackageScripts(f *folder) map[string]script {
-	file := f.manifest("package.json")
+	file := f.packageJSON()
 	defined := file.Scripts
 	scripts := map[string]script{}
 	for name, body := range defined {
@@ -98,7 +100,7 @@ func readPackageScripts(f *folder) map[string]script {
 		}
 		text := strings.Join(texts([]any{defined["pre"+name], body, defined["post"+name]}), "\n")
 		if text != "" && !strings.Contains(text, "no test specified") {
-			scripts[name] = script{text, f.path("package.json") + "#/scripts/" + name}
+			scripts[name] = script{body: text, source: f.path("package.json") + "#/scripts/" + name}
 		}
 	}
 	return scripts
@@ -106,7 +108,7 @@ func readPackageScripts(f *folder) map[string]script {
 
 // packageManager is the one that the nearest package.json or lock file asks for.
 func (f *folder) packageManager() string {
-	named, _, _ := strings.Cut(f.manifest("package.json").PackageManager, "@")
+	named, _, _ := strings.Cut(f.packageJSON().PackageManager, "@")
 	switch {
 	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, named):
 		return named
@@ -134,7 +136,7 @@ func readDenoTasks(f *folder) map[string]script {
 	_ = json.Unmarshal(text, &file) // A broken file has no tasks.
 	scripts := map[string]script{}
 	for task, definition := range file.Tasks {
-		scripts[task] = script{taskBody("deno task", definition), f.place(name, `"`+task+`"`)}
+		scripts[task] = script{body: taskBody("deno task", definition), source: f.place(name, `"`+task+`"`)}
 	}
 	return scripts
 }
@@ -143,7 +145,7 @@ func readComposer(f *folder) map[string]script {
 	scripts := map[string]script{}
 	for name, body := range f.manifest("composer.json").Scripts {
 		text := strings.NewReplacer("\n@php ", "\nphp ", "\n@composer ", "\ncomposer ", "\n@", "\ncomposer run ").Replace("\n" + strings.Join(texts(body), "\n"))
-		scripts[name] = script{text, f.path("composer.json") + "#/scripts/" + name}
+		scripts[name] = script{body: text, source: f.path("composer.json") + "#/scripts/" + name}
 	}
 	return scripts
 }

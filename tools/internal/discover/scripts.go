@@ -11,12 +11,13 @@ import (
 var (
 	// wholeSuites are the names of scripts that by custom run all tests, the likeliest first. A colon stands for - and _ too.
 	wholeSuites = []string{"test:all", "tests:all", "all:tests", "test", "tests", "test:run", "test:ci", "ci:test", "test:once", "test:test", "tests:run"}
-	// mainSuites may leave some tests out, so they serve only where no script runs all.
-	mainSuites = []string{"test:unit", "unit:test", "unit:tests", "unittest", "unit", "test:js", "jest", "vitest", "phpunit", "pytest"}
+	// unitSuites and mainSuites may leave some tests out, so they serve only where no script runs all.
+	unitSuites = []string{"test:unit", "tests:unit", "unit:test", "unit:tests", "unittest", "unittests", "unit", "ci:unit"}
+	mainSuites = append(slices.Clone(unitSuites), "test:js", "jest", "vitest", "phpunit", "pytest")
 	// coverageSuites run the tests with more cost, so they serve only where nothing else is safe.
 	coverageSuites = []string{"test:race", "test:coverage", "test:cov", "coverage"}
 	// linters are the names of the other scripts that by custom verify.
-	linters = []string{"lint", "lint:check", "typecheck", "type-check", "check-types", "check:types", "check", "format:check"}
+	linters = []string{"lint", "lint:check", "typecheck", "type-check", "type:check", "check-types", "check:types", "check", "format:check"}
 )
 
 // suiteRank orders the names of test scripts, and is -1 for any other.
@@ -24,19 +25,29 @@ func suiteRank(name string) int {
 	return slices.Index(slices.Concat(wholeSuites, mainSuites), strings.NewReplacer("-", ":", "_", ":").Replace(name))
 }
 
-func isLesserSuite(name string) bool { return suiteRank(name) >= len(wholeSuites) }
+func isLesserSuite(name string) bool {
+	return suiteRank(name) >= len(wholeSuites) || slices.Contains(coverageSuites, name)
+}
 
-var servicesNeeded = lazy.Regexp(`(?i)e2e|integration|playwright|cypress|docker|\b(api|live)[-_]tests`)
+// isWholeSuite reports whether a command calls a script whose name says that it runs all tests.
+func (t *tree) isWholeSuite(c command) bool {
+	called := t.call(c)
+	return called != nil && len(called.arguments) > 0 && suiteRank(called.arguments[0]) >= 0 && !isLesserSuite(called.arguments[0])
+}
 
-// asksTooMuch reports whether a script such as test:all adds, to the script test, suites that need services or keys.
-// A check that passes on few machines proves nothing on the others.
-func (t *tree) asksTooMuch(c candidate, steps []command) bool {
-	called := t.call(c.command)
-	if called == nil || len(called.arguments) != 1 || !strings.Contains(called.arguments[0], "all") {
-		return false
-	}
-	return t.folder(called.dir).scriptsOf(called.runner)["test"].source != "" &&
-		slices.ContainsFunc(steps, func(step command) bool { return servicesNeeded().MatchString(step.line()) })
+var specialTests = lazy.Regexp(`(?i)cov|watch|bench|perf|smoke|live|types?\b|doc|browser|update|lint|\bint\b|acc|fuzz|example|visual`)
+
+// isEverydayName reports whether a script's name says that it runs tests, and none of a special kind.
+func isEverydayName(name string) bool {
+	return (strings.Contains(name, "test") || suiteRank(name) >= 0) && !servicesNeeded().MatchString(name) && !specialTests().MatchString(name)
+}
+
+// runsWholeSuites reports whether a script runs tests, and picks no part of them. JavaScript's tools have too many forms to tell.
+func (t *tree) runsWholeSuites(c command) bool {
+	tools := slices.DeleteFunc(t.expand(c), func(step command) bool { return !step.runsTests() || t.runsScript(step) })
+	return len(tools) > 0 && !slices.ContainsFunc(tools, func(step command) bool {
+		return step.testEcosystem() != javascript && !t.folder(step.dir).runsWholeSuite(step)
+	})
 }
 
 func (f *folder) scriptCandidate(r *runner, name string) candidate {

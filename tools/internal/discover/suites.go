@@ -2,8 +2,11 @@ package discover
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // suite is the tests of one ecosystem in one folder.
@@ -75,21 +78,61 @@ func (f *finder) testedFolder(step command, ecosystem string) string {
 	return step.dir
 }
 
-// isCovered reports whether a suite is run already, in its folder or from one above.
-func (f *finder) isCovered(one suite) bool {
-	if one.ecosystem == "" {
-		for other := range f.covered {
-			if other.dir == one.dir || other.dir == "." {
-				return true
-			}
+// scope is the nearest folder that holds the code of all the suites.
+func (f *finder) scope(suites []suite) string {
+	scope := suites[0].dir
+	for _, one := range suites {
+		for !under(f.reach(one), scope) {
+			scope = path.Dir(scope)
 		}
 	}
-	for dir := one.dir; ; dir = path.Dir(dir) {
-		if f.covered[suite{dir, one.ecosystem}] && (dir == one.dir || f.folder(dir).reachesDown(one.ecosystem)) {
-			return true
-		}
-		if dir == "." {
+	return scope
+}
+
+// covers reports whether some choices together run each suite of another.
+func (f *finder) covers(choices []choice, other choice) bool {
+	return !slices.ContainsFunc(other.suites, func(one suite) bool {
+		return !slices.ContainsFunc(choices, func(c choice) bool { return f.runs(c, one) })
+	})
+}
+
+// replaces reports whether a choice runs all that another does: in a folder below, or by the very same steps.
+func (f *finder) replaces(c, other choice) bool {
+	isOwn := func(step command) bool { return step.runsTests() && !slices.ContainsFunc(c.steps, step.equals) }
+	return f.covers([]choice{c}, other) && slices.ContainsFunc(other.steps, command.runsTests) &&
+		(f.scope(other.suites) != c.dir || !slices.ContainsFunc(other.steps, isOwn))
+}
+
+// runs reports whether a choice runs a suite, in the suite's folder or from one above.
+func (f *finder) runs(c choice, one suite) bool {
+	return slices.ContainsFunc(c.suites, func(own suite) bool {
+		switch {
+		case one.ecosystem == "":
+			return own.dir == one.dir || own.dir == "."
+		case own.ecosystem != one.ecosystem || !under(one.dir, own.dir):
 			return false
 		}
+		standsAlone := one.ecosystem == rust && f.folder(one.dir).reachesDown(rust) || one.ecosystem == javascript && c.partial
+		return own.dir == one.dir || f.folder(own.dir).reachesDown(one.ecosystem) && !standsAlone
+	})
+}
+
+var (
+	sourceFiles = map[string]func() *regexp.Regexp{javascript: lazy.Regexp(`\.[cm]?[jt]sx?$`), python: lazy.Regexp(`\.py$`), rust: lazy.Regexp(`\.rs$`)}
+	testFile    = lazy.Regexp(`(?i)test|spec`)
+	rustTest    = lazy.Regexp("test\\b|```")
+)
+
+// lacksTests reports whether a choice would leave out most tests of its suite, or its tool would find none, as in a folder made from a template.
+func (f *finder) lacksTests(c choice) bool {
+	if slices.ContainsFunc(c.steps, func(step command) bool { return f.folder(step.dir).missesJVMModules(step) }) {
+		return true
 	}
+	return slices.ContainsFunc(c.steps, command.runsTests) && !slices.ContainsFunc(c.suites, func(one suite) bool {
+		isSource, known := sourceFiles[one.ecosystem]
+		here := f.folder(one.dir)
+		return !known || !here.hasFile(isSource().MatchString) || here.hasFile(func(name string) bool {
+			return isSource().MatchString(name) && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
+		})
+	})
 }

@@ -52,7 +52,7 @@ func (f *folder) addTasks(scripts map[string]script, name, prefix string) map[st
 	}
 	for task, definition := range file.Tasks {
 		body := strings.ReplaceAll("\n"+taskBody("task", definition), "\ntask ", "\ntask "+prefix)
-		found := script{body, f.place(name, task+":")}
+		found := script{body: body, source: f.place(name, task+":")}
 		if table, ok := definition.(map[string]any); ok && table["internal"] == true {
 			found.source = ""
 		}
@@ -104,7 +104,7 @@ func readMise(f *folder) map[string]script {
 		f.outputs["mise "+task] = outputsOf(definition)
 		table, _ := definition.(map[string]any)
 		body := withoutUnaskedFlag(taskBody("mise run", definition), fmt.Sprint(table["usage"]))
-		scripts[task] = script{body, f.place(name, "[tasks."+task+"]", `[tasks."`+task+`"]`, task+" =")}
+		scripts[task] = script{body: body, source: f.place(name, "[tasks."+task+"]", `[tasks."`+task+`"]`, task+" =")}
 	}
 	for _, dir := range []string{"mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks"} {
 		if !f.has(dir) {
@@ -118,7 +118,7 @@ func readMise(f *folder) map[string]script {
 				text = miseDepends().ReplaceAllStringFunc(text, func(row string) string {
 					return "mise run " + strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(row[strings.Index(row, "=")+1:])
 				})
-				scripts[task] = script{withoutUnaskedFlag(text, text), f.path(file)}
+				scripts[task] = script{body: withoutUnaskedFlag(text, text), source: f.path(file)}
 			}
 		}
 	}
@@ -137,7 +137,7 @@ func readPoe(f *folder) map[string]script {
 		if sequence, ok := definition.([]any); ok {
 			definition = map[string]any{"sequence": sequence}
 		}
-		scripts[task] = script{taskBody("poe", definition), f.place("pyproject.toml", "[tool.poe.tasks."+task+"]", task+" =")}
+		scripts[task] = script{body: taskBody("poe", definition), source: f.place("pyproject.toml", "[tool.poe.tasks."+task+"]", task+" =")}
 	}
 	return scripts
 }
@@ -152,7 +152,7 @@ func readPDM(f *folder) map[string]script {
 	scripts := map[string]script{}
 	for name, definition := range file.Tool.PDM.Scripts {
 		all := []any{file.Tool.PDM.Scripts["pre_"+name], definition, file.Tool.PDM.Scripts["post_"+name]}
-		scripts[name] = script{taskBody("pdm run", all), f.place("pyproject.toml", "[tool.pdm.scripts."+name+"]", name+" =")}
+		scripts[name] = script{body: taskBody("pdm run", all), source: f.place("pyproject.toml", "[tool.pdm.scripts."+name+"]", name+" =")}
 	}
 	return scripts
 }
@@ -174,7 +174,7 @@ func readHatch(f *folder) map[string]script {
 					rows[i] = "hatch run " + prefix + row
 				}
 			}
-			scripts[prefix+short] = script{strings.Join(rows, "\n"), f.place(name, short+" =")}
+			scripts[prefix+short] = script{body: strings.Join(rows, "\n"), source: f.place(name, short+" =")}
 		}
 	}
 	return scripts
@@ -215,7 +215,7 @@ func texts(value any) (all []string) {
 	case string:
 		return []string{value}
 	case map[string]any:
-		return texts(cmp.Or(value["task"], value["ref"]))
+		return texts(cmp.Or(value["task"], value["ref"], value["target"]))
 	case []any:
 		for _, entry := range value {
 			all = append(all, texts(entry)...)

@@ -31,22 +31,33 @@ type tree struct {
 	s       *store.Snapshot
 	dirs    []string // the outer ones first
 	folders map[string]*folder
-	ignored map[string]bool // by git; a folder's name ends in a slash
+	ignored map[string]bool      // by git; a folder's name ends in a slash
+	steps   map[string][]command // that each command runs
+
+	ci        func() []command
+	ciScripts func() map[string]bool
 }
 
 // folder is one folder, and the scripts that its task runners define.
 type folder struct {
 	*tree
-	dir     string
-	names   []string // of its files and folders
-	scripts map[*runner]map[string]script
-	code    map[string][]mention.Code // of its Markdown files
-	outputs map[string][]string       // what its tasks say that they write, by "PROGRAM TASK"
-	pom     func() pom
+	dir      string
+	names    []string // of its files and folders
+	scripts  map[*runner]map[string]script
+	code     map[string][]mention.Code // of its Markdown files
+	outputs  map[string][]string       // what its tasks say that they write, by "PROGRAM TASK"
+	pom      func() pom
+	pipeline func() map[string][]pipelineTask
+	// gradleScripts is the text of all that configures the folder's Gradle build.
+	gradleScripts   func() string
+	msbuildSwitches func() []string
+	packageJSON     func() packageFile
 }
 
 func readTree(s *store.Snapshot) *tree {
-	t := &tree{s: s, dirs: []string{"."}, folders: map[string]*folder{}, ignored: map[string]bool{}}
+	t := &tree{s: s, dirs: []string{"."}, folders: map[string]*folder{}, ignored: map[string]bool{}, steps: map[string][]command{}}
+	t.ci = sync.OnceValue(t.readCI)
+	t.ciScripts = sync.OnceValue(t.readCIScripts)
 	for _, name := range s.Repo.AllIgnored() {
 		t.ignored[name] = true
 	}
@@ -72,6 +83,10 @@ func (t *tree) folder(dir string) *folder {
 	if t.folders[dir] == nil {
 		f := &folder{tree: t, dir: dir, scripts: map[*runner]map[string]script{}, code: map[string][]mention.Code{}, outputs: map[string][]string{}}
 		f.pom = sync.OnceValue(f.readPom)
+		f.pipeline = sync.OnceValue(f.readPipeline)
+		f.msbuildSwitches = sync.OnceValue(f.readMSBuildSwitches)
+		f.packageJSON = sync.OnceValue(func() packageFile { return f.manifest("package.json") })
+		f.gradleScripts = sync.OnceValue(f.readGradleScripts)
 		entries, _ := os.ReadDir(t.s.Project().Path(dir))
 		for _, entry := range entries {
 			f.names = append(f.names, entry.Name())
@@ -112,6 +127,11 @@ func (f *folder) ignores(name string) bool {
 		f.ignored[file] = len(f.s.Repo.Ignored([]string{file})) > 0
 	}
 	return f.ignored[file]
+}
+
+func (t *tree) isTrackedFile(name string) bool {
+	state := t.s.Files.File(name)
+	return state.Exists && !state.Dir && !t.folder(".").ignores(name)
 }
 
 // components are the folder and those below it that may hold a component.
@@ -160,9 +180,12 @@ func (f *folder) lines(name string, first, last int) string {
 	return fmt.Sprintf("%s:%d-%d", f.path(name), first+1, last+1)
 }
 
-// hasFile reports whether a file at any depth has a name that fits.
+// hasFile reports whether a file at any depth has a path that fits. It does not look into the folders that git ignores.
 func (f *folder) hasFile(fits func(name string) bool) (found bool) {
-	_ = fs.WalkDir(os.DirFS(f.s.Project().Path(f.dir)), ".", func(name string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS(f.s.Project().Path(f.dir)), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() && (entry.Name() == ".git" || f.ignored[f.path(name)+"/"]) {
+			return fs.SkipDir
+		}
 		found = fits(name)
 		if found {
 			return fs.SkipAll
