@@ -45,8 +45,10 @@ func TestCITellsWhichScriptCounts(t *testing.T) {
 		},
 		"a mark for services": {files{"pyproject.toml": "[tool.pytest]", workflow: runs(`python -m pytest -m "not integration"`)}, []string{"pytest -m not integration"}},
 		"a job's own mark":    {files{"pyproject.toml": "[tool.pytest]", workflow: runs(`pytest -m "not latest"`)}, []string{"pytest"}},
-		"a matrix":            {files{"Cargo.toml": "[package]", workflow: runs("cargo test --features ${{ matrix.set }}")}, []string{"cargo test"}},
-		"a broken workflow":   {files{"Cargo.toml": "[package]", workflow: "on: [push\n"}, []string{"cargo test"}},
+		"a framework":         {files{"A.sln": "Tests", workflow: runs("dotnet test A.sln --no-build --framework net8.0")}, []string{"dotnet test A.sln --framework net8.0"}},
+		"a part, where the script for all rewrites": {files{"package.json": scripts(`"test": "jest -u", "test:size": "jest size"`), workflow: runs("npm run test:size")}, nil},
+		"a matrix":          {files{"Cargo.toml": "[package]", workflow: runs("cargo test --features ${{ matrix.set }}")}, []string{"cargo test"}},
+		"a broken workflow": {files{"Cargo.toml": "[package]", workflow: "on: [push\n"}, []string{"cargo test"}},
 	}.check(t)
 }
 
@@ -65,8 +67,18 @@ func TestTestsThatNeedServicesAreLeftOut(t *testing.T) {
 		},
 		"a folder":          {files{"Makefile": "test:\n\tpytest tests/\ntest-unit:\n\tpytest tests/unit\ntest-e2e:\n\tpytest tests/e2e\n"}, []string{"make test-unit"}},
 		"an ignored folder": {files{"Makefile": "test:\n\tpytest tests --ignore=tests/e2e\ntest-unit:\n\tpytest tests/unit\ntest-e2e:\n\tpytest tests/e2e\n"}, []string{"make test"}},
-		"the long tests":    {files{"justfile": "test:\n  go test -short ./...\ntest-all:\n  go test ./...\n"}, []string{"just test"}},
-		"another system":    {files{"macOS.slnf": "{}", "Core.slnf": "{}", "AGENTS.md": "`dotnet test macOS.slnf`, `dotnet test Core.slnf`"}, []string{"dotnet test Core.slnf"}},
+		"a third kind":      {files{"package.json": scripts(`"test": "run-s test:*", "test:unit": "jest", "test:integration": "jest it", "test:e2e": "playwright test"`)}, []string{"npm run test"}},
+		"a filter that only leaves out": {
+			files{"A.sln": "Tests", "AGENTS.md": "`dotnet test`, `dotnet test --filter Name=A` or `dotnet test --filter \"Kind!=Live\" -v q`"},
+			[]string{"dotnet test --filter Kind!=Live -v q"},
+		},
+		"a folder that needs keys": {
+			files{"pyproject.toml": "[tool.pytest]", "tests/integration/test_a.py": "", "AGENTS.md": "Run `pytest tests/unit`.\nIntegration tests require API keys."},
+			[]string{"pytest tests/unit"},
+		},
+		"an end-to-end runner": {files{"Cargo.toml": "[package]", "e2e/run_tests": "#!/bin/sh\ndrive", "AGENTS.md": "See `e2e/run_tests`."}, []string{"cargo test"}},
+		"the long tests":       {files{"justfile": "test:\n  go test -short ./...\ntest-all:\n  go test ./...\n"}, []string{"just test"}},
+		"another system":       {files{"macOS.slnf": "{}", "Core.slnf": "{}", "AGENTS.md": "`dotnet test macOS.slnf`, `dotnet test Core.slnf`"}, []string{"dotnet test Core.slnf"}},
 	}.check(t)
 }
 
@@ -101,13 +113,24 @@ func TestEachSuiteGetsOneCheck(t *testing.T) {
 			files{"settings.gradle": "include 'core'", "core/build.gradle": "id 'java-library'", "core/src/test/A.kt": "", "AGENTS.md": "`gradle testDebugUnitTest`"},
 			[]string{"gradle test"},
 		},
-		"functional tests":          {files{"settings.gradle": "//", "src/functionalTest/A.kt": "", "AGENTS.md": "`gradle test`"}, []string{"gradle check"}},
-		"all suites, by the words":  {files{"settings.gradle": "//", "AGENTS.md": "`gradle test` for a few.\n`gradle check` runs all tests."}, []string{"gradle check"}},
-		"the solution with tests":   {files{"A.sln": "Shop", "Whole.sln": "Shop.Tests"}, []string{"dotnet test Whole.sln"}},
-		"one of two test projects":  {files{"A.sln": "Tests", "a/A.Tests.csproj": "<", "b/B.Tests.csproj": "<", "AGENTS.md": "`dotnet test a`"}, []string{"dotnet test A.sln"}},
-		"the only unit tests":       {files{"A.sln": "Tests", "a/A.Tests.csproj": "<", "b/A.Tests.E2E.csproj": "<", "AGENTS.md": "`dotnet test a -c Release`"}, []string{"dotnet test a -c Release"}},
-		"a solution further down":   {files{"src/A.sln": "Tests", "AGENTS.md": "`dotnet test --solution src/A.sln`"}, []string{"dotnet test --solution src/A.sln for src/**"}},
-		"a failure that is printed": {files{"Makefile": "test:\n\tpytest || echo none\n"}, nil},
+		"functional tests":         {files{"settings.gradle": "//", "src/functionalTest/A.kt": "", "AGENTS.md": "`gradle test`"}, []string{"gradle check"}},
+		"all suites, by the words": {files{"settings.gradle": "//", "AGENTS.md": "`gradle test` for a few.\n`gradle check` runs all tests."}, []string{"gradle check"}},
+		"the solution with tests":  {files{"A.sln": "Shop", "Whole.sln": "Shop.Tests"}, []string{"dotnet test Whole.sln"}},
+		"one of two test projects": {files{"A.sln": "Tests", "a/A.Tests.csproj": "<", "b/B.Tests.csproj": "<", "AGENTS.md": "`dotnet test a`"}, []string{"dotnet test A.sln"}},
+		"the only unit tests":      {files{"A.sln": "Tests", "a/A.Tests.csproj": "<", "b/A.Tests.E2E.csproj": "<", "AGENTS.md": "`dotnet test a -c Release`"}, []string{"dotnet test a -c Release"}},
+		"a solution further down":  {files{"src/A.sln": "Tests", "AGENTS.md": "`dotnet test --solution src/A.sln`"}, []string{"dotnet test --solution src/A.sln for src/**"}},
+		"a package with another tool": {
+			files{"package.json": scripts(`"test": "jest"`), "pnpm-workspace.yaml": "", "a/package.json": scripts(`"test": "vitest run"`)},
+			[]string{"pnpm run test", "pnpm -r run test"},
+		},
+		"go's workspace, at any depth": {
+			files{"go.work": "use (\n\t./a/b/c/d\n\t// ./old\n)", "a/b/c/d/go.mod": module, "old/go.mod": module},
+			[]string{"GOWORK=off go test ./... in old for old/**", "go test ./... in a/b/c/d for a/b/c/d/**", "GOWORK=off go vet ./... in old for old/**"},
+		},
+		"a chain that a loop has built":     {files{"Makefile": "test:\n\tgo test ./... && true\n"}, []string{"make test"}},
+		"a build script above its solution": {files{"src/A.sln": "Tests", "build.sh": "dotnet run -- $@", "AGENTS.md": "`./build.sh test`"}, []string{"./build.sh test"}},
+		"an app's template test":            {files{"app/build.gradle": "//", "app/src/test/ExampleUnitTest.kt": ""}, nil},
+		"a failure that is printed":         {files{"Makefile": "test:\n\tpytest || echo none\n"}, nil},
 	}.check(t)
 }
 
@@ -125,7 +148,25 @@ func TestCommandsRunAsTheProjectNeeds(t *testing.T) {
 			files{"Cargo.toml": "[package]", "clippy.toml": "", "AGENTS.md": "`cargo clippy --fix -- -D warnings`, `cargo clippy --all-features -- -D warnings`"},
 			[]string{"cargo test", "cargo clippy --all-features -- -D warnings"},
 		},
-		"mypy's own folder": {files{"pyproject.toml": "[tool.mypy]", "src/a.py": "", workflow: runs("uv run mypy src")}, []string{"mypy src"}},
+		"tools that are not set up": {
+			files{"pyproject.toml": "[tool.pytest]\n[tool.ruff]", "uv.lock": "", "AGENTS.md": "```\ntox\nnox\npytest -n 8\n```"},
+			[]string{"uv run --frozen pytest"},
+		},
+		"a cell of hatch's matrix": {
+			files{"pyproject.toml": "[tool.hatch.envs.tests.scripts]\ntest = 'pytest'", "AGENTS.md": "`hatch run tests.py3.12:test`"},
+			[]string{"hatch run tests.py3.12:test"},
+		},
+		"a command that a long sentence speaks of": {
+			files{"pom.xml": "<project/>", "AGENTS.md": "```\nmvn clean install\n```\nIf you would rather use `mvn test` in one of the modules, then you must first generate all of its sources."},
+			[]string{"mvn clean verify"},
+		},
+		"a generator that writes among the sources": {
+			files{"pom.xml": "<project><build><plugins><plugin><artifactId>pojo-maven-plugin</artifactId><configuration><outputDirectory>src/main/java</outputDirectory>" +
+				"</configuration><executions><execution><goals><goal>generate</goal></goals></execution></executions></plugin></plugins></build></project>"},
+			[]string{"mvn test -Dpojo.skip=true"},
+		},
+		"a binary that must be built first": {files{"Package.swift": "Package(.binaryTarget(name: \"A\", path: \"A.xcframework\"), .testTarget())"}, nil},
+		"mypy's own folder":                 {files{"pyproject.toml": "[tool.mypy]", "src/a.py": "", workflow: runs("uv run mypy src")}, []string{"mypy src"}},
 		"a branch that watches on request": {
 			files{"package.json": scripts(`"test": "sh t.sh"`), "t.sh": "W=false\ncase $1 in\n  -w|--watch) W=true ;;\nesac\nif [ \"$W\" = true ]; then\n  jest --watch\nfi\njest\n"},
 			[]string{"npm run test"},
@@ -152,5 +193,20 @@ func TestCommandsRunAsTheProjectNeeds(t *testing.T) {
 			},
 			[]string{"pnpm -r run test"},
 		},
+	}.check(t)
+}
+
+func TestALargeGoWorkspaceGetsOneCheck(t *testing.T) {
+	workspace := func(version string) files {
+		all := files{"go.work": "go " + version + "\n"}
+		for _, name := range "abcdefghi" {
+			all["go.work"] += "use ./m/" + string(name) + "\n"
+			all["m/"+string(name)+"/go.mod"] = module
+		}
+		return all
+	}
+	proposals{
+		"with the pattern": {workspace("1.25.1"), []string{"go test work"}},
+		"before it":        {workspace("1.24"), []string{"go test ./m/a/... ./m/b/... ./m/c/... ./m/d/... ./m/e/... ./m/f/... ./m/g/... ./m/h/... ./m/i/..."}},
 	}.check(t)
 }

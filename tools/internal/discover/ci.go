@@ -119,6 +119,9 @@ func (f *folder) testsInCI() (all []candidate) {
 			continue
 		}
 		name := called.arguments[0]
+		if suiteRank(name) < 0 && f.scriptsOf(called.runner)["test"].source != "" {
+			continue // Beside the script for all, it is for a part.
+		}
 		next := f.scriptCandidate(called.runner, name)
 		if called.allMembers {
 			next.words = f.inEachPackage(name)
@@ -135,12 +138,21 @@ func (f *folder) testsInCI() (all []candidate) {
 var selectingFlags = map[string][]string{
 	golang: {"-short", "-race"},
 	rust:   {"--all-features", "--features ", "--exclude "},
+	dotnet: {"--filter ", "--framework "},
 	python: {"-m ", "--ignore "},
 }
 
 // flagsInCI are those of an ecosystem's selecting flags that CI passes when it runs the folder's whole suite.
 func (f *folder) flagsInCI(ecosystem string) (flags []string) {
-	at := slices.IndexFunc(f.ci(), func(c command) bool { return c.dir == f.dir && c.testEcosystem() == ecosystem && f.runsWholeSuite(c) })
+	at := slices.IndexFunc(f.ci(), func(c command) bool {
+		if c.dir != f.dir || c.testEcosystem() != ecosystem {
+			return false
+		}
+		if ecosystem == dotnet {
+			c, _ = f.withoutDotnetTarget(c)
+		}
+		return f.runsWholeSuite(c)
+	})
 	if at < 0 {
 		return nil
 	}

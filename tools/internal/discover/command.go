@@ -26,7 +26,9 @@ var (
 	separators     = lazy.Regexp("&&|\\|\\||[;|\n`]|\\$\\(")
 	// orOnlySays matches the end of a line that turns a failure into a message.
 	orOnlySays = lazy.Regexp(`\|\|\s*echo [^;&|]*$`)
-	quotes     = strings.NewReplacer(`"`, "", `'`, "")
+	// andTrue matches the end of a chain that a loop has built. Unlike `|| true`, it keeps a failure.
+	andTrue = lazy.Regexp(`&&[) ]*true\b`)
+	quotes  = strings.NewReplacer(`"`, "", `'`, "")
 )
 
 // output stands for what a command prints.
@@ -53,6 +55,7 @@ func (t *tree) commandsIn(dir, body string) []command {
 	body = strings.NewReplacer("\\\n", " ", `"`, " ", `'`, " ").Replace(body)
 	for row := range strings.Lines(body) {
 		row, _, _ = strings.Cut(" "+row, " #")
+		row = andTrue().ReplaceAllString(row, "")
 		row = orOnlySays().ReplaceAllString(row, "|| true")
 		// A substitution is a command of its own, and must not cut the one around it in two.
 		for inner := substitution().FindStringSubmatch(row); inner != nil; inner = substitution().FindStringSubmatch(row) {

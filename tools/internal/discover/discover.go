@@ -144,6 +144,9 @@ func (f *finder) cannotFail(steps []command) bool {
 
 func (f *finder) add(c candidate, scope string) {
 	c.command = f.frozen(c.command)
+	if c.words[0] == "go" && f.folder(c.dir).isOutsideWork() {
+		c.env = append(c.env, "GOWORK=off")
+	}
 	file, _, _ := strings.Cut(strings.Replace(c.source, "#", ":", 1), ":")
 	item := &schemas.Item{
 		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + matrix.CommandLine(c.words) + "` passes.",

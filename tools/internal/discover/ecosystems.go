@@ -25,7 +25,8 @@ const (
 var (
 	includedBuild = lazy.Regexp(`(?m)^includeBuild\W+([\w/-]+)`)
 	nxTests       = lazy.Regexp(`@nx/(jest|vite)`)
-	jvmTestFolder = lazy.Regexp(`(^|/)(src/\w*Test|test)$`)
+	jvmTestFile   = lazy.Regexp(`(^|/)(src/\w*Test|test)/.*\.\w+$`)
+	binaryTarget  = lazy.Regexp(`\.binaryTarget\([^)]*path: *"([^"]+)"`)
 	denoTestFile  = lazy.Regexp(`(^|[/._])test\.m?[jt]sx?$`)
 )
 
@@ -76,7 +77,7 @@ func (f *folder) check(id, source string, words ...string) candidate {
 }
 
 func (f *folder) defaultTests() []candidate {
-	var all []candidate
+	all := f.goWorkTest()
 	for _, ecosystem := range f.ecosystems() {
 		if ecosystem == python && f.has("tox.ini") && strings.Contains(f.text("tox.ini"), "[testenv") && !f.has("uv.lock", "poetry.lock", "pdm.lock") {
 			// The one environment spares a user the interpreters that only CI has.
@@ -86,7 +87,7 @@ func (f *folder) defaultTests() []candidate {
 		if !found || len(c.words) == 0 {
 			continue
 		}
-		if c.has("pytest", "cargo", "go") {
+		if c.has("pytest", "cargo", "go", "dotnet") {
 			c.words = append(c.words, f.flagsInCI(ecosystem)...)
 		}
 		all = append(all, c)
@@ -146,7 +147,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 			c.words[0] = "./" + wrapper
 		}
 		// An app's Android shell, or a build's own plugins, tend to have no tests.
-		if f.dir != "." && !f.hasFile(jvmTestFolder().MatchString) {
+		if f.dir != "." && !f.hasFile(func(name string) bool {
+			return jvmTestFile().MatchString(name) && !strings.HasPrefix(path.Base(name), "Example")
+		}) {
 			c.words = nil
 		}
 	case dotnet:
@@ -165,7 +168,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		c.words = f.phpTest()
 	case swift:
 		c.source = f.place(file, "Package(")
-		if strings.Contains(f.text(file), ".testTarget") {
+		// A binary target that is not there must be built first, in a way that only the project knows.
+		binary := binaryTarget().FindStringSubmatch(f.text(file))
+		if strings.Contains(f.text(file), ".testTarget") && (binary == nil || f.has(binary[1])) {
 			c.words = []string{"swift", "test"}
 		}
 	case elixir:
@@ -176,36 +181,6 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	}
 	return c, true
 }
-
-// goPackages leaves out the end-to-end tests of a Kubernetes operator, which would act on the user's cluster, and those that the Makefile leaves out.
-func (f *folder) goPackages() []string {
-	leavesOut := strings.Contains(f.text("Makefile"), "grep -v /e2e") || strings.Contains(f.text("go.mod"), "sigs.k8s.io/controller-runtime")
-	if !leavesOut || !f.has("e2e", "test/e2e", "tests/e2e") {
-		return []string{"./..."}
-	}
-	var packages []string
-	if len(f.withExtension(".go")) > 0 {
-		packages = append(packages, ".")
-	}
-	return append(packages, f.testedBesideE2E(".")...)
-}
-
-func (f *folder) testedBesideE2E(dir string) (patterns []string) {
-	for _, name := range f.folder(f.path(dir)).names {
-		rel := path.Join(dir, name)
-		below := f.folder(f.path(rel))
-		switch {
-		case name == "e2e" || name == "vendor" || name[0] == '.' || f.ignored[below.dir+"/"] || below.has("go.mod"):
-		case (rel == "test" || rel == "tests") && below.has("e2e"):
-			patterns = append(patterns, f.testedBesideE2E(rel)...)
-		case below.hasFile(isGoTest):
-			patterns = append(patterns, "./"+rel+"/...")
-		}
-	}
-	return patterns
-}
-
-func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 func (f *folder) cargo(words ...string) []string {
 	text := f.text("Cargo.toml")

@@ -28,8 +28,8 @@ type testTool struct {
 	pattern   *regexp.Regexp
 }
 
-// excludedTask matches a task that Gradle is told to leave out.
-var excludedTask = lazy.Regexp(` -x [a-zA-Z:]+`)
+// harmlessFlag matches a task that Gradle is told to leave out, and the flags that only sound like a writer's.
+var harmlessFlag = lazy.Regexp(` (-x [a-zA-Z:]+|--fix-dry-run|--no-\S+correct\S*)`)
 
 // knownEffects is compiled on first use, since every hook starts this program.
 var knownEffects = sync.OnceValue(func() effects {
@@ -37,7 +37,8 @@ var knownEffects = sync.OnceValue(func() effects {
 	return effects{
 		watches: anyOf(`--watch(All|-all)?(=true)?`, `--looponfail`, `--review`, `--continuous`, `(vitest|jest|tsc|mocha|ava) (.* )?(-w|--ui)`, `vitest (watch|dev)`,
 			`(cargo|dotnet) watch`, `nodemon`, `watchexec`, `entr`, `ptw`, `pytest-watch(er)?`, `guard`, `cypress open`, `playwright (.* )?--ui`),
-		rewrites: anyOf(`--fix=(lax|strict)`, `--(fix|fix-only|fix-suggestions|fix-dangerously|write|apply|apply-unsafe|auto-?correct(-all)?|auto-?fix|in-place|bless|accept|force-regen|regen-all)(=true)?`,
+		rewrites: anyOf(`--fix=(lax|strict)`, `--(fix(-[a-z-]+)?|write(-[a-z]+)?|apply|apply-unsafe|[a-z-]*correct[a-z-]*|auto-?fix|in-place|bless|accept|force-regen|regen-all)(=true)?`,
+			`--(auto-gen-config|(re)?generate-todo|add-noqa|(generate|update|set)-baseline|suppress-(all|rule)|prune-suppressions)\S*`,
 			`--?(update|update-?[sS]napshots?|snapshot-update|update-golden|test-update-snapshots)(=(true|all))?`, `--inline-snapshot[= ]\S*(fix|create|update)\S*`,
 			`(jest|vitest|ava|bun test|playwright) (.* )?-u`,
 			`(gofmt|gofumpt|goimports|golines|shfmt|prettier|buf format|codespell|typos) (.* )?-[a-z]?w(=true)?`, `(autopep8|autoflake|yapf|docformatter) (.* )?-r?ir?`, `gradlew? (.* )?(format|fmt)`, `(rubocop|standardrb) (.* )?-[aAx]`, `(sed|perl|clang-format) (.* )?-p?i\S*`,
@@ -62,6 +63,8 @@ var knownEffects = sync.OnceValue(func() effects {
 			// With no session named they run all, which tend to include the formatters.
 			{regexp.MustCompile(` nox( -\S+)* $`), []string{"noxfile.py"}, regexp.MustCompile(`pre.commit|black|isort|format|--fix`)},
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.toml", "pyproject.toml"}, regexp.MustCompile(`(?s)env_?list.*(pre.commit|black|isort|format|--fix)`)},
+			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.ini"}, regexp.MustCompile(`env_?list *=.*(\n[ \t].*)*(generat|fix|update)`)},
+			{anyOf(`(vite|rslib|bun) build`, `tsup`, `tsdown`, `rollup`, `webpack`, `unbuild`, `ncc`), []string{"dist"}, anything},
 			{anyOf(`(vue-)?tsc`), []string{"tsconfig.tsbuildinfo"}, anything},
 			{anyOf(`composer update`), []string{"composer.lock"}, anything},
 			{anyOf(`bundle update`), []string{"Gemfile.lock"}, anything},
@@ -91,7 +94,7 @@ var knownEffects = sync.OnceValue(func() effects {
 // unsafe reports whether a command never ends, or changes the project's files.
 func (c command) unsafe() bool {
 	known := knownEffects()
-	line := excludedTask().ReplaceAllString(c.line(), "")
+	line := harmlessFlag().ReplaceAllString(c.line(), "")
 	if known.installs.MatchString(line) {
 		return false
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // newShell separates the parts of a body that each start in the script's own folder.
@@ -15,6 +17,9 @@ const newShell = "\x00"
 
 // workspaceRunners run a script in each package.
 var workspaceRunners = []string{"turbo", "lerna", "nx"}
+
+// matrixCell matches what picks one of an environment's versions in Hatch.
+var matrixCell = lazy.Regexp(`\.[^:]*:`)
 
 // call is a command that runs scripts of the project.
 type call struct {
@@ -100,6 +105,8 @@ func (t *tree) readCall(c *call, words []string) *call {
 		case slices.Contains([]string{"-r", "--recursive", "--workspaces", "-ws", "workspaces"}, flag):
 			c.allMembers = true
 		case strings.HasPrefix(flag, "-") || len(c.arguments) == 0 && slices.Contains([]string{"run", "run-script", "run-many", "foreach", "r"}, flag):
+		case c.runner.programs[0] == "hatch":
+			c.arguments = append(c.arguments, matrixCell().ReplaceAllString(words[i], ":"))
 		default:
 			c.arguments = append(c.arguments, strings.Split(words[i], ",")...)
 		}

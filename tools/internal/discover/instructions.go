@@ -24,7 +24,10 @@ var (
 	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
 	saysAllSuites  = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
 	demands        = lazy.Regexp(`(?i)\ball tests must pass\W*$`)
+	clientsOwn     = lazy.Regexp(`^\.(codex|claude|cursor)/`)
 	oneSystem      = lazy.Regexp(`(?i)mac-?os|windows`)
+	// excludesServices matches a filter of .NET, RSpec or pytest that only leaves out such tests.
+	excludesServices = lazy.Regexp(`(?i)^(--filter=)?(\w+ ?![=~] ?[\w.]+( ?& ?)?)+$|^~[\w:]+$|^not \(?(integration|e2e|live|docker)`)
 	// writesReport matches a flag for a report. Git may not ignore its file, and a run that changes files proves nothing.
 	writesReport = lazy.Regexp(`^(--coverage|(-coverprofile|--cov-report|--junit-?xml)=.*)$`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
@@ -44,7 +47,7 @@ var (
 	// valueFlags take the next word.
 	valueFlags = []string{
 		"-x", "-n", "-m", "-c", "-e", "-j", "-P", "-T", "-tags", "-timeout", "-count", "--features", "--configuration", "--exclude", "--profile",
-		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger", "--property", "--dist", "--tb",
+		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger", "--property", "--dist", "--tb", "--filter", "--tag", "--exclude-group",
 	}
 	// plainWords are those of a command line that name a tool or a goal, and pick no test.
 	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest py.test tox nox unittest discover manage.py go gotestsum cargo nextest
@@ -97,6 +100,7 @@ func (f *folder) instructed(files []string) []candidate {
 		standing int
 		rank     int
 		// extras is 1 for a script that is given options. It has its usual ones already, so the plain call comes first.
+		// It is -1 for a command that leaves out the tests which need services.
 		extras int
 	}
 	var all []ranked
@@ -129,6 +133,9 @@ func (f *folder) instructed(files []string) []candidate {
 				called := f.call(c)
 				if called != nil && c.hasOptions() {
 					one.extras = 1
+				}
+				if slices.ContainsFunc(c.words, excludesServices().MatchString) {
+					one.extras = -1
 				}
 				if called != nil && called.dir != c.dir {
 					one.below = 1
@@ -201,7 +208,7 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	}
 	if file := f.shellScript(c); file != "" && len(c.words) <= 2 && path.Base(file) == path.Base(c.words[len(c.words)-1]) {
 		name := strings.TrimSuffix(path.Base(file), ".sh")
-		if suiteRank(strings.TrimLeft(strings.TrimPrefix(name, "run"), "-_")) >= 0 {
+		if suiteRank(strings.TrimLeft(strings.TrimPrefix(name, "run"), "-_")) >= 0 && !servicesNeeded().MatchString(file) && !clientsOwn().MatchString(file) {
 			return candidate{command: c, id: store.Slug(name), source: file}, ownTool
 		}
 	}
@@ -222,8 +229,15 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	if ecosystem == dotnet {
 		options, target = here.withoutDotnetTarget(c)
 	}
-	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead) || !here.runsWholeSuite(options) {
+	if ecosystem == python && here.setsIntegrationApart() {
+		options.words = slices.DeleteFunc(slices.Clone(c.words), unitFolder().MatchString)
+	}
+	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead+after(code)) || !here.runsWholeSuite(options) || here.lacksPythonTool(c) {
 		return candidate{}, -1
+	}
+	// A long sentence tends to speak of a command, where a short line gives it.
+	if code.Block == 0 && len(strings.Fields(code.Row))-len(c.words) > 14 {
+		ownTool += 2
 	}
 	// Deno's tests need permissions, which the task grants.
 	if c.line() == " deno test " && here.scriptsOf(denoTasks)["test"].source != "" {
@@ -321,8 +335,12 @@ func (c command) hasOptions() bool {
 }
 
 func (c command) narrowed() bool {
+	onlyExcludes := excludesServices().MatchString(c.option("--filter", "--tag"))
 	return slices.ContainsFunc(c.words, func(word string) bool {
 		flag, _, _ := strings.Cut(word, "=")
+		if onlyExcludes && (flag == "--filter" || flag == "--tag") {
+			return false
+		}
 		if c.has("cargo") && c.has("--tests") && (flag == "--tests" || flag == "--lib") {
 			return false // Cargo adds these targets up, and --tests is all of them.
 		}
@@ -347,6 +365,8 @@ func (f *folder) runsWholeSuite(c command) bool {
 		case word == "-m" && slices.Contains(c.words[:i], "pytest") && !strings.Contains(c.line(), " -m not "):
 			return false // It picks the tests that have a mark.
 		case word == "-x" && c.has("pytest"):
+		case word == "-v" && c.has("dotnet"):
+			i++
 		case slices.Contains(valueFlags, word):
 			i++
 		case word == "./..." || word == "work":

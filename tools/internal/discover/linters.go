@@ -114,10 +114,10 @@ func (f *folder) defaultLinters() []candidate {
 	if f.text(pyproject) == "" || toml.Unmarshal([]byte(f.text(pyproject)), &file) != nil {
 		return all
 	}
-	if file.Tool.Ruff != nil || f.has("ruff.toml", ".ruff.toml") {
+	if (file.Tool.Ruff != nil || f.has("ruff.toml", ".ruff.toml")) && f.canRun("ruff") {
 		all = append(all, f.check("ruff", f.place(pyproject, "[tool.ruff", "[project]"), append(f.pythonPrefix(), "ruff", "check", "--no-fix", ".")...))
 	}
-	if mypy := file.Tool.Mypy; mypy != nil {
+	if mypy := file.Tool.Mypy; mypy != nil && f.canRun("mypy") {
 		words := append(f.pythonPrefix(), "mypy")
 		if mypy.Files == nil && mypy.Packages == nil {
 			words = append(words, ".")

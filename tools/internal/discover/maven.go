@@ -18,8 +18,11 @@ type pom struct {
 }
 
 type mavenPlugin struct {
-	Name  string   `xml:"artifactId"`
-	Goals []string `xml:"executions>execution>goals>goal"`
+	Name        string   `xml:"artifactId"`
+	Goals       []string `xml:"executions>execution>goals>goal"`
+	Skip        string   `xml:"configuration>skip"`
+	Outputs     []string `xml:"configuration>outputDirectory"`
+	StepOutputs []string `xml:"executions>execution>configuration>outputDirectory"`
 }
 
 func (f *folder) readPom() (file pom) {
@@ -68,6 +71,14 @@ func (p mavenPlugin) switches() (flags []string) {
 			if known == name+":"+goal || strings.HasPrefix(goal, "${") && strings.HasPrefix(known, name+":") {
 				flags = append(flags, "-D"+property+"=true")
 			}
+		}
+		if goal == "generate" && p.Skip != "true" && strings.Contains(strings.Join(slices.Concat(p.Outputs, p.StepOutputs), " "), "src/main/java") {
+			// NAME.skip is the custom among generators, unless the project has a property of its own.
+			property, isOwn := strings.CutPrefix(strings.TrimSuffix(p.Skip, "}"), "${")
+			if !isOwn {
+				property = name + ".skip"
+			}
+			flags = append(flags, "-D"+property+"=true")
 		}
 		if goal == "format" && mavenSkips[name+":"+goal] == "" {
 			flags = append(flags, unknownFormatter)

@@ -2,10 +2,13 @@ package discover
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/cairn/cairn/schemas/lazy"
 )
 
 // pythonPrefix runs a tool in the project's environment.
@@ -71,4 +74,34 @@ func (f *folder) pytestSource() []string {
 		}
 	}
 	return nil
+}
+
+var (
+	unitFolder       = lazy.Regexp(`^tests?/unit(_?tests)?/?$`)
+	integrationNeeds = lazy.Regexp(`(?i)\b(integration|e2e)\b.*\b(requires?|needs?)\b.*(keys?|credentials|docker|tokens?|running|server)`)
+)
+
+// setsIntegrationApart reports whether the instructions say that a folder of tests needs keys or services.
+func (f *folder) setsIntegrationApart() bool {
+	return f.has("tests/integration", "tests/e2e", "test/integration") &&
+		slices.ContainsFunc(f.instructions(), func(file string) bool { return integrationNeeds().MatchString(f.text(file)) })
+}
+
+// lacksPythonTool reports whether a command needs settings or a plugin that the project does not have.
+func (f *folder) lacksPythonTool(c command) bool {
+	switch {
+	case c.has("tox"):
+		return !f.has("tox.ini", "tox.toml") && !strings.Contains(f.text("pyproject.toml"), "[tool.tox") && !strings.Contains(f.text("setup.cfg"), "[tox:")
+	case c.has("nox"):
+		return !f.has("noxfile.py")
+	case c.has("pytest") && c.has("-n"):
+		return !strings.Contains(f.buildTexts("{*.toml,*.cfg,setup.py,*requirements*,Pipfile}"), "xdist")
+	}
+	return false
+}
+
+// canRun reports whether the project's environment has a tool. With no manager of environments, the user's own may.
+func (f *folder) canRun(tool string) bool {
+	declared := regexp.MustCompile(`(?m)["']` + tool + `["'\[ <>=~]|^` + tool + ` *=`)
+	return f.pythonPrefix() == nil || declared.MatchString(f.text("pyproject.toml")+f.text("Pipfile")+f.text(f.first("uv.lock", "poetry.lock")))
 }

@@ -10,7 +10,7 @@ import (
 
 var (
 	// wholeSuites are the names of scripts that by custom run all tests, the likeliest first. A colon stands for - and _ too.
-	wholeSuites = []string{"test:all", "tests:all", "all:tests", "test", "tests", "test:run", "test:ci", "ci:test", "test:once", "test:test", "tests:run"}
+	wholeSuites = []string{"test:all", "tests:all", "all:tests", "test", "tests", "test:run", "test:ci", "ci:test", "test:once", "test:test", "tests:test", "tests:run"}
 	// unitSuites and mainSuites may leave some tests out, so they serve only where no script runs all.
 	unitSuites = []string{"test:unit", "tests:unit", "unit:test", "unit:tests", "unittest", "unittests", "unit", "ci:unit"}
 	mainSuites = append(slices.Clone(unitSuites), "test:js", "jest", "vitest", "phpunit", "pytest")

@@ -10,7 +10,12 @@ import (
 )
 
 // suite is the tests of one ecosystem in one folder.
-type suite struct{ dir, ecosystem string }
+type suite struct {
+	dir, ecosystem string
+	tool           string // if it is one of javascriptTools, none of which runs another's tests
+}
+
+var javascriptTools = []string{"jest", "vitest", "mocha", "ava"}
 
 // reach is the folder that holds a suite's code. A solution may list projects beside its own folder.
 func (f *finder) reach(one suite) string {
@@ -32,20 +37,21 @@ func (f *finder) suitesOf(c candidate, steps []command) []suite {
 	var suites []suite
 	for _, step := range steps {
 		if ecosystem := step.testEcosystem(); ecosystem != "" {
-			suites = append(suites, suite{f.testedFolder(step, ecosystem), ecosystem})
+			suites = append(suites, suite{f.testedFolder(step, ecosystem), ecosystem, step.among(javascriptTools)})
+			modules := f.modulesOf(step, steps)
 			for _, dir := range f.dirs {
-				if (step.roams || ecosystem == golang && step.has("work") && f.folder(step.dir).tracks("go.work")) && under(dir, step.dir) && f.folder(dir).buildFile(ecosystem) != "" {
-					suites = append(suites, suite{dir, ecosystem})
+				if (step.roams && under(dir, step.dir) || slices.Contains(modules, dir)) && f.folder(dir).buildFile(ecosystem) != "" {
+					suites = append(suites, suite{dir: dir, ecosystem: ecosystem})
 				}
 			}
 		}
 		switch called := f.call(step); {
 		case called == nil || len(called.filters) > 0:
 		case called.allMembers && strings.Contains(step.line(), "test"):
-			suites = append(suites, suite{called.dir, javascript})
+			suites = append(suites, suite{dir: called.dir, ecosystem: javascript})
 		case called.dir != c.dir && called.runner.ecosystem != "" && len(called.arguments) > 0 && suiteRank(called.arguments[0]) >= 0:
 			// Another folder's test script runs its suite, also with a tool that is not known here.
-			suites = append(suites, suite{called.dir, called.runner.ecosystem})
+			suites = append(suites, suite{dir: called.dir, ecosystem: called.runner.ecosystem})
 		}
 	}
 	if len(suites) > 0 {
@@ -54,11 +60,14 @@ func (f *finder) suitesOf(c candidate, steps []command) []suite {
 	called := f.call(c.command)
 	// The tool is none that is known here, so the script's name must be believed.
 	if called != nil && called.runner.ecosystem != "" {
-		return append(suites, suite{called.dir, called.runner.ecosystem})
+		return append(suites, suite{dir: called.dir, ecosystem: called.runner.ecosystem})
 	}
-	suites = append(suites, suite{c.dir, ""})
+	suites = append(suites, suite{dir: c.dir, ecosystem: ""})
+	if slices.ContainsFunc(steps, func(step command) bool { return step.has("dotnet") }) {
+		suites = append(suites, suite{dir: c.dir, ecosystem: dotnet}) // It is a build script, which may lie above the solution.
+	}
 	for _, ecosystem := range f.folder(c.dir).ecosystems() {
-		suites = append(suites, suite{c.dir, ecosystem})
+		suites = append(suites, suite{dir: c.dir, ecosystem: ecosystem})
 	}
 	return suites
 }
@@ -112,7 +121,8 @@ func (f *finder) runs(c choice, one suite) bool {
 		case own.ecosystem != one.ecosystem || !under(one.dir, own.dir):
 			return false
 		}
-		standsAlone := one.ecosystem == rust && f.folder(one.dir).reachesDown(rust) || one.ecosystem == javascript && c.partial
+		standsAlone := one.ecosystem == rust && f.folder(one.dir).reachesDown(rust) || one.ecosystem == javascript && c.partial ||
+			own.tool != one.tool && own.tool != "" && one.tool != ""
 		return own.dir == one.dir || f.folder(own.dir).reachesDown(one.ecosystem) && !standsAlone
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/cairn/cairn/policy/mention"
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
@@ -20,7 +21,7 @@ import (
 const maxDepth = 3
 
 // notComponents are folders whose build files are not about the project itself.
-var notComponents = lazy.Regexp(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|templates?|e2e)([-_].*)?|` +
+var notComponents = lazy.Regexp(`(?i)^([._].*|docs?|website|(examples?|samples?|demos?|scripts?|tools|hack|bench(marks?|es)?|load-?tests?|templates?|e2e)([-_].*)?|` +
 	`.*[-_](bench|benchmarks?|tests?|examples?)|fuzz|fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground|experimental|archived?)$`)
 
 // testsFolder matches a path through a folder of tests. A workspace may still run the scripts below it, so the tree has them.
@@ -76,6 +77,11 @@ func readTree(s *store.Snapshot) *tree {
 			}
 		}
 	}
+	for _, dir := range t.folder(".").workModules() {
+		if !slices.ContainsFunc(strings.Split(dir, "/"), notComponents().MatchString) {
+			t.dirs = schemas.Union(t.dirs, dir)
+		}
+	}
 	return t
 }
 
@@ -118,7 +124,9 @@ func (f *folder) first(names ...string) string {
 func (f *folder) has(names ...string) bool { return f.first(names...) != "" }
 
 // tracks reports whether the folder has a file that git does not ignore.
-func (f *folder) tracks(name string) bool { return f.has(name) && !f.ignored[f.path(name)] }
+func (f *folder) tracks(name string) bool {
+	return f.has(name) && !f.ignored[f.path(name)] && !f.ignored[f.path(name)+"/"]
+}
 
 // ignores reports whether git ignores a file of the folder, which need not exist yet.
 func (f *folder) ignores(name string) bool {

@@ -64,7 +64,12 @@ func (f *folder) asksMoreThanTest(r *runner, steps []command) bool {
 // includesEndToEnd reports whether steps run end-to-end tests: by name, or since the script for those only narrows one of the steps.
 func (f *folder) includesEndToEnd(r *runner, steps []command) bool {
 	if slices.ContainsFunc(steps, func(step command) bool { return endToEnd().MatchString(step.line()) && !excludes(step) }) {
-		return true
+		// With a third kind of tests, the unit tests alone would leave out too much.
+		return !slices.ContainsFunc(steps, func(step command) bool {
+			return slices.ContainsFunc(f.callsOf(step), func(called *call) bool {
+				return strings.Contains(strings.Join(matching(f.scriptsOf(r), called), " "), "integration")
+			})
+		})
 	}
 	for name := range f.scriptsOf(r) {
 		if !endToEnd().MatchString(name) {
