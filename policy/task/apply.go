@@ -209,7 +209,7 @@ func (e *editor) lifecycle() error {
 	}
 	// A task that is completed without ever having been started is about work that the branch has already.
 	if e.in.Lifecycle == schemas.Completed && (t.Revision == 0 || t.Lifecycle == schemas.Planned && t.BaseCommit == "") {
-		adoptBranch(e.r, t)
+		AdoptBranch(e.r, t)
 	}
 	switch {
 	case e.in.Waiver != "" && e.in.Lifecycle != schemas.Completed:

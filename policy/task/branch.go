@@ -31,8 +31,8 @@ func WorkOnBranch(r ChangeReader) BranchWork {
 	return BranchWork{Since: start.Name, Base: start.Commit, Changed: withoutSetUp(r, start.Commit, changed)}
 }
 
-// adoptBranch makes all that the branch has so far a task's work.
-func adoptBranch(r Reader, t *schemas.Task) {
+// AdoptBranch makes all that the branch has so far a task's work.
+func AdoptBranch(r Reader, t *schemas.Task) {
 	head := r.Git()
 	start := startOf(head.Branch, r.Forks()).Commit
 	t.BaseCommit = cmp.Or(start, head.Commit)

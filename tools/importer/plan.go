@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	taskpolicy "github.com/cairn/cairn/policy/task"
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store"
 	"github.com/cairn/cairn/store/record"
@@ -217,6 +218,9 @@ func (p *planner) planTask(revisions []*schemas.Task, file string) {
 			task.CreatedAt = p.s.Now()
 			task.UpdatedAt = p.s.Now()
 		}
+		if task.IsActive() {
+			taskpolicy.AdoptBranch(p.s.Facts(), task) // With no base, every file of the project would be its change.
+		}
 		if task.Completion != nil {
 			task.Completion.At = task.UpdatedAt
 		}
@@ -245,6 +249,8 @@ func taskDigest(task *schemas.Task) string {
 	bare.CreatedAt = time.Time{}
 	bare.UpdatedAt = time.Time{}
 	bare.Completion = nil
+	bare.BaseCommit = ""
+	bare.AdoptedCommit = ""
 	if at := len(bare.Origin) - len(stamped("", strings.Repeat(" ", stampLength))); at >= 0 && strings.HasPrefix(bare.Origin[at:], " [") {
 		bare.Origin = bare.Origin[:at]
 	}
