@@ -65,7 +65,13 @@ func undefinedScript(r Reader, words []string) string {
 	case "task":
 		missing = lacks(r, isNamed("taskfile*.y*ml"), hasWord(name))
 	case "mise":
-		isTaskFile := func(file string) bool { return strings.Contains(file, "tasks/") && hasWord(name)(file) }
+		isTaskFile := func(file string) bool {
+			if !strings.Contains(file, "tasks/") {
+				return false
+			}
+			text, _ := r.Content(file) // Its header may give it another name.
+			return hasWord(name)(file) || strings.Contains(file, "mise") && strings.Contains(string(text), `"`+name+`"`)
+		}
 		missing = explicit && lacks(r, isNamed("mise*.toml", ".mise*.toml", "tasks.toml"), hasWord(name)) && !slices.ContainsFunc(r.PresentFiles(), isTaskFile)
 	}
 	if !missing {

@@ -32,20 +32,45 @@ func (t *tree) rewrites(step command) bool {
 var (
 	fixerName     = lazy.Regexp(`(^|[:_.-])(fmt|format|fix|tidy)$`)
 	generatorName = lazy.Regexp(`(^|[:_.-])(generate|gen|codegen|manifests|mocks)$`)
+	generatedFile = lazy.Regexp(`(^|[/._])(generated|gen)[/._].*[jt]sx?$`)
 	checkerName   = lazy.Regexp(`check|test|verify`)
 )
 
 // soundsLikeWriting goes by a script's name, since its tool, or the file that defines it, may be unknown here.
-// JavaScript's generators tend to write what git ignores.
+// JavaScript's generators often write what git ignores, so there the package's files must show it too.
 func (t *tree) soundsLikeWriting(c *call) bool {
 	names := c.arguments
 	if c.runner.ecosystem != "" {
 		names = names[:min(len(names), 1)]
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		generates := generatorName().MatchString(name) && c.runner.ecosystem != javascript
-		return !checkerName().MatchString(name) && (fixerName().MatchString(name) || generates && !t.folder(c.dir).writesOnlyIgnored(c.runner, name))
+		here := t.folder(c.dir)
+		switch {
+		case checkerName().MatchString(name):
+			return false
+		case fixerName().MatchString(name):
+			return !here.onlyChecksFormat(c.runner, name)
+		case !generatorName().MatchString(name):
+			return false
+		case c.runner.ecosystem == javascript:
+			return slices.ContainsFunc(t.foldersOf(c), func(member *folder) bool {
+				return member.scriptsOf(c.runner)[name].body != "" && member.tracksGenerated()
+			})
+		}
+		return !here.writesOnlyIgnored(c.runner, name)
 	})
+}
+
+// onlyChecksFormat reports whether each step of a script is a formatter that is told to only look.
+func (f *folder) onlyChecksFormat(r *runner, name string) bool {
+	steps := slices.DeleteFunc(f.expand(command{dir: f.dir, words: f.invocation(r, name)})[1:], func(step command) bool { return step.line() == " just " })
+	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step command) bool {
+		return !step.onlyReads() || !knownEffects().onlyLooks.MatchString(step.line())
+	})
+}
+
+func (f *folder) tracksGenerated() bool {
+	return f.hasFile(func(name string) bool { return generatedFile().MatchString(name) && f.isTrackedFile(f.path(name)) })
 }
 
 // writesOnlyIgnored reports whether a task says what it writes, and git ignores all of that.

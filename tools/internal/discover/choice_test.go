@@ -47,6 +47,15 @@ func TestCITellsWhichScriptCounts(t *testing.T) {
 		"a job's own mark":    {files{"pyproject.toml": "[tool.pytest]", workflow: runs(`pytest -m "not latest"`)}, []string{"pytest"}},
 		"a framework":         {files{"A.sln": "Tests", workflow: runs("dotnet test A.sln --no-build --framework net8.0")}, []string{"dotnet test A.sln --framework net8.0"}},
 		"a part, where the script for all rewrites": {files{"package.json": scripts(`"test": "jest -u", "test:size": "jest size"`), workflow: runs("npm run test:size")}, nil},
+		"a part, beside the packages' tests": {
+			files{"package.json": scripts(`"test:scripts": "jest scripts"`), "pnpm-workspace.yaml": "", "a/package.json": scripts(`"test": "jest"`), workflow: runs("pnpm test:scripts")},
+			[]string{"pnpm run test:scripts", "pnpm -r run test"},
+		},
+		"test, where nothing asks for all": {files{"justfile": "test:\n  pest a\ntest-all:\n  pest\n", workflow: runs("just test")}, []string{"just test"}},
+		"doctests that the runner leaves out": {
+			files{"Cargo.toml": "[package]", "AGENTS.md": "Run `cargo nextest run`.", workflow: runs("cargo test --doc")},
+			[]string{"cargo nextest run", "cargo test --doc"},
+		},
 		"a matrix":          {files{"Cargo.toml": "[package]", workflow: runs("cargo test --features ${{ matrix.set }}")}, []string{"cargo test"}},
 		"a broken workflow": {files{"Cargo.toml": "[package]", workflow: "on: [push\n"}, []string{"cargo test"}},
 	}.check(t)
@@ -72,6 +81,8 @@ func TestTestsThatNeedServicesAreLeftOut(t *testing.T) {
 			files{"A.sln": "Tests", "AGENTS.md": "`dotnet test`, `dotnet test --filter Name=A` or `dotnet test --filter \"Kind!=Live\" -v q`"},
 			[]string{"dotnet test --filter Kind!=Live -v q"},
 		},
+		"a filter that only saves time": {files{"A.sln": "Tests", "AGENTS.md": "`dotnet test --filter Kind!=Slow`\n`dotnet test`"}, []string{"dotnet test"}},
+		"a module that is left out":     {files{"pom.xml": "<project/>", "AGENTS.md": "`mvn test -pl a`, `mvn test` or `mvn test -pl '!old'`"}, []string{"mvn test -pl !old"}},
 		"a folder that needs keys": {
 			files{"pyproject.toml": "[tool.pytest]", "tests/integration/test_a.py": "", "AGENTS.md": "Run `pytest tests/unit`.\nIntegration tests require API keys."},
 			[]string{"pytest tests/unit"},
@@ -127,6 +138,14 @@ func TestEachSuiteGetsOneCheck(t *testing.T) {
 			files{"go.work": "use (\n\t./a/b/c/d\n\t// ./old\n)", "a/b/c/d/go.mod": module, "old/go.mod": module},
 			[]string{"GOWORK=off go test ./... in old for old/**", "go test ./... in a/b/c/d for a/b/c/d/**", "GOWORK=off go vet ./... in old for old/**"},
 		},
+		"a module far down": {files{"go.mod": module, "a/b/c/d/go.mod": module, "a/b/c/d/a_test.go": ""}, []string{"go test ./...", "go test ./... in a/b/c/d for a/b/c/d/**", "go vet ./..."}},
+		"a package outside the workspace": {
+			files{"package.json": `{"workspaces": ["a"], "scripts": {"test": "jest"}}`, "sdk/package.json": scripts(`"test": "jest"`), "sdk/bun.lock": ""},
+			[]string{"npm run test", "bun run test in sdk for sdk/**"},
+		},
+		"a script that no package has":      {files{"package.json": scripts(`"test": "turbo run test"`), "a/package.json": "{}"}, nil},
+		"a script for the bindings alone":   {files{"Cargo.toml": "[package]", "js/a": "", "Makefile": "test-js:\n\tcd js && uvu\n"}, []string{"make test-js for js/**", "cargo test"}},
+		"only benchmarks":                   {files{"pyproject.toml": "[tool.pytest]", "bench/test_speed.py": ""}, nil},
 		"a chain that a loop has built":     {files{"Makefile": "test:\n\tgo test ./... && true\n"}, []string{"make test"}},
 		"a build script above its solution": {files{"src/A.sln": "Tests", "build.sh": "dotnet run -- $@", "AGENTS.md": "`./build.sh test`"}, []string{"./build.sh test"}},
 		"an app's template test":            {files{"app/build.gradle": "//", "app/src/test/ExampleUnitTest.kt": ""}, nil},
@@ -151,6 +170,15 @@ func TestCommandsRunAsTheProjectNeeds(t *testing.T) {
 		"tools that are not set up": {
 			files{"pyproject.toml": "[tool.pytest]\n[tool.ruff]", "uv.lock": "", "AGENTS.md": "```\ntox\nnox\npytest -n 8\n```"},
 			[]string{"uv run --frozen pytest"},
+		},
+		"tox's environment for tests":               {files{"tox.ini": "[tox]", "AGENTS.md": "`tox -e lint`, then `tox -e unit`"}, []string{"tox -e unit"}},
+		"a script that is on no PATH":               {files{"run-tests.sh": "bats .", "AGENTS.md": "See `run-tests.sh`."}, []string{"./run-tests.sh"}},
+		"a task that is not there":                  {files{"Gemfile": "gemspec", ".rspec": "", "Rakefile": "task :build", "AGENTS.md": "Run `rake spec`. There is no `bin/rspec`.", "bin/rspec": "rspec"}, []string{"bundle exec rspec"}},
+		"a formatter's script that only looks":      {files{"justfile": "test: fmt\n  cargo test\nfmt:\n  cargo fmt --check\n"}, []string{"just test"}},
+		"a task of the project's own that corrects": {files{"build.gradle": "shards { autoCorrect = true }", "src/commonMain/A.kt": ""}, []string{"gradle check"}},
+		"quarkiverse's manual": {
+			files{"pom.xml": "<project><parent><groupId>io.quarkiverse</groupId></parent></project>", "docs/pom.xml": ""},
+			[]string{"mvn test --projects=!docs -Dformatter.skip=true -Dimpsort.skip=true"},
 		},
 		"a cell of hatch's matrix": {
 			files{"pyproject.toml": "[tool.hatch.envs.tests.scripts]\ntest = 'pytest'", "AGENTS.md": "`hatch run tests.py3.12:test`"},

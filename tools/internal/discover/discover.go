@@ -38,7 +38,7 @@ type choice struct {
 	candidate
 	steps  []command
 	suites []suite
-	// partial says that it runs a script which only some packages of its workspace may have.
+	// partial says that its script may leave out packages of its workspace.
 	partial bool
 }
 
@@ -73,6 +73,9 @@ func Checks(s *store.Snapshot) Proposals {
 	for _, test := range f.tests {
 		f.Tests = true
 		f.add(test.candidate, f.scope(test.suites))
+		if doctests, lacking := f.doctestsBeside(test); lacking {
+			f.add(doctests, f.scope(test.suites))
+		}
 	}
 	for _, dir := range f.dirs {
 		if dir == "." || path.Dir(dir) == "." && f.addsEcosystem(dir) {
@@ -90,6 +93,9 @@ func (f *finder) take(c candidate) bool {
 	next.suites = f.suitesOf(c, next.steps)
 	if f.covers(f.tests, next) || f.scripted[c.dir] && f.runsMembers(c.command) || !f.isSafe(c.command) || f.lacksTests(next) {
 		return false
+	}
+	if called := f.call(c.command); called != nil && len(called.arguments) > 0 && called.runner.ecosystem == javascript {
+		next.partial = strings.HasPrefix(called.arguments[0], "test:") && suiteRank(called.arguments[0]) < 0
 	}
 	for _, step := range next.steps {
 		if f.runsMembers(step) {

@@ -67,11 +67,6 @@ func (f *folder) reachesDown(ecosystem string) bool {
 	return true
 }
 
-func (f *folder) isWorkspace() bool {
-	return f.has("pnpm-workspace.yaml", "lerna.json", "nx.json") || len(f.packageJSON().Workspaces) > 0 ||
-		strings.Contains(f.text(f.first("deno.json", "deno.jsonc")), `"workspace"`)
-}
-
 func (f *folder) check(id, source string, words ...string) candidate {
 	return candidate{command: command{dir: f.dir, words: words}, id: id, source: source}
 }
@@ -180,53 +175,6 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		}
 	}
 	return c, true
-}
-
-func (f *folder) cargo(words ...string) []string {
-	text := f.text("Cargo.toml")
-	switch {
-	case f.reachesDown(rust):
-		words = append(words, "--workspace")
-	case !strings.Contains(text, "[package]"):
-		return nil
-	}
-	return append([]string{"cargo"}, words...)
-}
-
-func (f *folder) hasTestedMembers() bool {
-	return slices.ContainsFunc(f.components()[1:], func(member *folder) bool { return member.scriptsOf(packageScripts)["test"].body != "" })
-}
-
-// workspaceTest runs the tests of each package. Nx also finds them in its own files, and by its plugins.
-func (f *folder) workspaceTest() []string {
-	hasTarget := func(member *folder) bool { return strings.Contains(member.text("project.json"), `"test"`) }
-	if f.hasTestedMembers() || f.has("nx.json") && (nxTests().MatchString(f.text("nx.json")) || slices.ContainsFunc(f.components(), hasTarget)) {
-		return f.inEachPackage("test")
-	}
-	return nil
-}
-
-// inEachPackage runs a script in each package of a workspace. A pipeline comes first, since it builds what the script needs.
-func (f *folder) inEachPackage(name string) []string {
-	switch {
-	case f.has("nx.json"):
-		return append(f.launcher(), "nx", "run-many", "--targets="+name)
-	case f.has("turbo.json", "turbo.jsonc") && f.pipeline()[name] != nil:
-		return append(f.launcher(), "turbo", "run", name)
-	}
-	return f.recursively(name)
-}
-
-// recursively is the package manager's own way. Yarn's differs by version, so there each package gets its own check.
-func (f *folder) recursively(name string) []string {
-	if !f.isWorkspace() {
-		return nil
-	}
-	return map[string][]string{
-		"pnpm": {"pnpm", "-r", "run", name},
-		"npm":  {"npm", "run", name, "--workspaces", "--if-present"},
-		"bun":  {"bun", "run", "--filter", "*", name},
-	}[f.packageManager()]
 }
 
 func (f *folder) rubyTest() []string {

@@ -201,7 +201,7 @@ func (t *tree) foldersOf(c *call) []*folder {
 		return []*folder{t.folder(c.dir)}
 	}
 	members := slices.DeleteFunc(t.folder(c.dir).components()[1:], func(member *folder) bool {
-		return slices.ContainsFunc(c.skips, func(pattern string) bool {
+		return !t.folder(c.dir).hasMember(member.dir) || slices.ContainsFunc(c.skips, func(pattern string) bool {
 			return doublestar.MatchUnvalidated(pattern, member.packageJSON().Name)
 		})
 	})

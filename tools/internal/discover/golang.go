@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/lazy"
 )
 
@@ -94,3 +95,13 @@ func (f *folder) testedBesideE2E(dir string) (patterns []string) {
 }
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+// addModules finds the modules that lie too deep for the tree. The tests of one never run those of another.
+func (t *tree) addModules() {
+	t.folder(".").hasFile(func(name string) bool {
+		if dir := path.Dir(name); path.Base(name) == "go.mod" && !slices.ContainsFunc(strings.Split(dir, "/"), notComponents().MatchString) {
+			t.dirs = schemas.Union(t.dirs, dir)
+		}
+		return false
+	})
+}

@@ -13,7 +13,7 @@ var (
 	gradleInert     = lazy.Regexp(`(?m)^\s*//.*|.*includedBuild.*`)
 	gradleDepends   = lazy.Regexp(`\b(dependsOn|finalizedBy)\b(\(\s*\n[^)]*|.*)`)
 	gradleFormatter = lazy.Regexp(`\b(spotless\w*Apply|(ktlint|ktfmt|license|googleJava)Format|formatKotlin)\b`)
-	detektCorrects  = lazy.Regexp(`autoCorrect(\s*=\s*|\.set\()true`)
+	detektCorrects  = lazy.Regexp(`(?s)[dD]etekt.{0,600}?autoCorrect(\s*=\s*|\.set\()true`)
 	jvmPlugin       = lazy.Regexp(`kotlin\("jvm"\)|kotlin\.jvm|java-library`)
 	// includedBuildAnywhere also matches a build of plugins.
 	includedBuildAnywhere = lazy.Regexp(`(?m)^\s*includeBuild[ ("']+(\w[\w/-]*)`)

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	forbids = lazy.Regexp(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$`)
+	forbids = lazy.Regexp(`(?i)\b(never|not|don't|avoid|instead of|rather than)\b[^.,;:]{0,30}$|\bno $`)
 	bans    = lazy.Regexp(`(?i)\b(never|not|don't) (run|use|call)\W*$`)
 	narrows = lazy.Regexp(`(?i)\b(single|specific|one test)\b`)
 	// specialCase matches the words beside a command whose options are not for every day.
@@ -23,11 +23,10 @@ var (
 	announcesTests = lazy.Regexp(`(?i)^\W*(to )?run (all )?(the )?tests( with)?\W*$`)
 	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
 	saysAllSuites  = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
-	demands        = lazy.Regexp(`(?i)\ball tests must pass\W*$`)
+	demands        = lazy.Regexp(`(?i)\b(all tests must pass|always run the full test suite( with)?)\W*$`)
 	clientsOwn     = lazy.Regexp(`^\.(codex|claude|cursor)/`)
 	oneSystem      = lazy.Regexp(`(?i)mac-?os|windows`)
-	// excludesServices matches a filter of .NET, RSpec or pytest that only leaves out such tests.
-	excludesServices = lazy.Regexp(`(?i)^(--filter=)?(\w+ ?![=~] ?[\w.]+( ?& ?)?)+$|^~[\w:]+$|^not \(?(integration|e2e|live|docker)`)
+	aboutTime      = lazy.Regexp(`(?i)slow|long|fast|quick`)
 	// writesReport matches a flag for a report. Git may not ignore its file, and a run that changes files proves nothing.
 	writesReport = lazy.Regexp(`^(--coverage|(-coverprofile|--cov-report|--junit-?xml)=.*)$`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
@@ -36,23 +35,6 @@ var (
 	needsMore = lazy.Regexp(`(?i)\b(integration|e2e|end.to.end|requires?|needs?|live|docker)\b`)
 	// exceptMore matches those that name such tests to leave them out, or as a part of all.
 	exceptMore = lazy.Regexp(`(?i)\b(all|unit|no|not|without|skip\w*|exclud\w*)\b`)
-	// androidTests matches the task for the unit tests of one variant, which is as whole as an Android suite gets.
-	androidTests = lazy.Regexp(`^test\w*Debug(UnitTest)?$`)
-	// narrowingFlags pick some tests, or run none.
-	narrowingFlags = []string{
-		"-k", "-t", "-run", "--run", "-bench", "-fuzz", "--filter", "--tests", "-Dtest", "-pl", "-p", "--package", "--test", "--lib", "--bin", "--doc", "--no-run",
-		"--group", "--testsuite", "--tag", "--lf", "--last-failed", "--collect-only", "--list", "--help", "--pdb", "--changed", "--project", "--ignored",
-		"-DskipTests", "-Dmaven.test.skip", "--grep", "--testNamePattern", "--testPathPattern", "--name",
-	}
-	// valueFlags take the next word.
-	valueFlags = []string{
-		"-x", "-n", "-m", "-c", "-e", "-j", "-P", "-T", "-tags", "-timeout", "-count", "--features", "--configuration", "--exclude", "--profile",
-		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger", "--property", "--dist", "--tb", "--filter", "--tag", "--exclude-group",
-	}
-	// plainWords are those of a command line that name a tool or a goal, and pick no test.
-	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest py.test tox nox unittest discover manage.py go gotestsum cargo nextest
-		npx bunx pnpm yarn exec vitest jest bun deno gradle gradlew mvn mvnw clean check allTests verify dotnet bundle rspec rake rails php artisan phpunit pest
-		swift mix test tests spec .`)
 )
 
 // instructions lists the folder's files for agents.
@@ -134,8 +116,11 @@ func (f *folder) instructed(files []string) []candidate {
 				if called != nil && c.hasOptions() {
 					one.extras = 1
 				}
-				if slices.ContainsFunc(c.words, excludesServices().MatchString) {
+				if c.leavesSomeOut() {
 					one.extras = -1
+					if aboutTime().MatchString(code.Lead + code.Row) {
+						one.extras = 1
+					}
 				}
 				if called != nil && called.dir != c.dir {
 					one.below = 1
@@ -176,6 +161,18 @@ func (f *folder) codeIn(file string) []mention.Code {
 	return f.code[file]
 }
 
+// namedCommands gives all that the folder's instructions and guides name, and then all that CI runs in it.
+func (f *folder) namedCommands() (all []command) {
+	for _, file := range slices.Concat(f.instructions(), f.guides()) {
+		for _, code := range f.codeIn(file) {
+			if code.MayBeCommand() && !forbids().MatchString(code.Lead) && !strings.ContainsAny(code.Text, "<[|&;$") {
+				all = append(all, parse(f.dir, code.Text))
+			}
+		}
+	}
+	return append(all, slices.DeleteFunc(slices.Clone(f.ci()), func(c command) bool { return c.dir != f.dir || strings.Contains(c.line(), "$") })...)
+}
+
 // bansTool reports whether the folder's instructions forbid calling a command's tool directly.
 func (f *folder) bansTool(c command) bool {
 	line := c.line()
@@ -202,13 +199,16 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	// Where it is no script's name, a package manager runs the program. Rails defines rake's tasks elsewhere.
 	if called := f.call(c); called != nil {
 		next, rank := f.judgeCall(c, called, code)
-		if rank >= 0 || called.runner.ecosystem == "" {
+		if rank >= 0 || called.runner.ecosystem == "" || called.runner == rakeTasks && !f.folder(c.dir).mayDefine(called.arguments[0]) {
 			return next, rank
 		}
 	}
 	if file := f.shellScript(c); file != "" && len(c.words) <= 2 && path.Base(file) == path.Base(c.words[len(c.words)-1]) {
 		name := strings.TrimSuffix(path.Base(file), ".sh")
 		if suiteRank(strings.TrimLeft(strings.TrimPrefix(name, "run"), "-_")) >= 0 && !servicesNeeded().MatchString(file) && !clientsOwn().MatchString(file) {
+			if len(c.words) == 1 && !strings.Contains(c.words[0], "/") {
+				c.words = []string{"./" + c.words[0]} // It is not on the PATH.
+			}
 			return candidate{command: c, id: store.Slug(name), source: file}, ownTool
 		}
 	}
@@ -328,57 +328,4 @@ func after(code mention.Code) string {
 	_, rest, _ := strings.Cut(code.Row, code.Text)
 	rest, _, _ = strings.Cut(strings.TrimPrefix(rest, "`"), "`")
 	return rest
-}
-
-func (c command) hasOptions() bool {
-	return len(c.env) > 0 || slices.ContainsFunc(c.words, func(word string) bool { return strings.HasPrefix(word, "-") && word != "--frozen" })
-}
-
-func (c command) narrowed() bool {
-	onlyExcludes := excludesServices().MatchString(c.option("--filter", "--tag"))
-	return slices.ContainsFunc(c.words, func(word string) bool {
-		flag, _, _ := strings.Cut(word, "=")
-		if onlyExcludes && (flag == "--filter" || flag == "--tag") {
-			return false
-		}
-		if c.has("cargo") && c.has("--tests") && (flag == "--tests" || flag == "--lib") {
-			return false // Cargo adds these targets up, and --tests is all of them.
-		}
-		return slices.Contains(narrowingFlags, flag) && (flag != "--run" || c.has("go"))
-	})
-}
-
-// runsWholeSuite reports whether a test tool is called with nothing that picks some of the tests, and with files that exist.
-func (f *folder) runsWholeSuite(c command) bool {
-	program := c.words[0]
-	incomplete := c.has("go") && !c.has("./...", "work") || c.has("nextest") && !c.has("run") ||
-		c.testEcosystem() == jvm && !c.has("check", "allTests", "functionalTest") && f.hasOtherSuites()
-	installed := path.Dir(path.Clean(program)) == f.composerBin() || strings.Contains(program, "/.bin/") || strings.Contains(program, "venv/")
-	file := f.s.Files.File(f.path(program))
-	missing := strings.Contains(program, "/") && !installed && (!file.Exists || file.Dir)
-	if incomplete || missing || c.narrowed() {
-		return false
-	}
-	for i := 0; i < len(c.words); i++ {
-		word := c.words[i]
-		switch {
-		case word == "-m" && slices.Contains(c.words[:i], "pytest") && !strings.Contains(c.line(), " -m not "):
-			return false // It picks the tests that have a mark.
-		case word == "-x" && c.has("pytest"):
-		case word == "-v" && c.has("dotnet"):
-			i++
-		case slices.Contains(valueFlags, word):
-			i++
-		case word == "./..." || word == "work":
-			if !c.has("go", "gotestsum") {
-				return false
-			}
-		case strings.Trim(word, "0123456789") == "": // It is a flag's value.
-		case strings.HasPrefix(word, "-"), androidTests().MatchString(word):
-		case c.testEcosystem() == jvm && c.has("test") && strings.HasSuffix(word, "Test") && !servicesNeeded().MatchString(word): // Gradle adds up its tasks.
-		case !slices.Contains(plainWords, path.Base(word)) || i > 0 && strings.Contains(path.Clean(word), "/") && !strings.Contains(word, "bin/"):
-			return false
-		}
-	}
-	return true
 }

@@ -41,20 +41,12 @@ func (f *finder) asNamed(c candidate, tool string) candidate {
 		return c
 	}
 	here := f.folder(c.dir)
-	var named []command
-	for _, file := range slices.Concat(here.instructions(), here.guides()) {
-		for _, code := range here.codeIn(file) {
-			if code.MayBeCommand() && !forbids().MatchString(code.Lead) {
-				named = append(named, parse(c.dir, code.Text))
-			}
-		}
-	}
-	for _, one := range append(named, f.ci()...) {
+	for _, one := range here.namedCommands() {
 		options := one.words[slices.Index(one.words, tool)+1:]
-		isCall := one.dir == c.dir && one.has(tool) && slices.Contains([]string{"cargo", "mypy", "uv", "poetry", "pdm"}, one.words[0])
+		isCall := one.has(tool) && slices.Contains([]string{"cargo", "mypy", "uv", "poetry", "pdm"}, one.words[0])
 		isStrict := tool == "clippy" && slices.Contains(options, "--") && !one.narrowed() && !one.has("--target", "--manifest-path")
 		hasFolder := tool == "mypy" && slices.ContainsFunc(options, func(word string) bool { return f.s.Files.File(here.path(word)).Dir })
-		if isCall && (isStrict || hasFolder) && !strings.ContainsAny(one.line(), "<[|&;") && !f.mayWrite(one) {
+		if isCall && (isStrict || hasFolder) && !f.mayWrite(one) {
 			c.words = append(c.words[:slices.Index(c.words, tool)+1], options...)
 			return c
 		}

@@ -37,7 +37,8 @@ func (f *folder) readPom() (file pom) {
 var mavenSkips = map[string]string{
 	"spotless:apply": "spotless.apply.skip", "formatter:format": "formatter.skip", "fmt:format": "fmt.skip", "impsort:sort": "impsort.skip",
 	"sortpom:sort": "sort.skip", "tidy:pom": "tidy.skip", "license:format": "license.skip", "license:update-file-header": "license.skipUpdateLicense",
-	"prettier:write": "prettier.skip", "spring-javaformat:apply": "spring-javaformat.skip", "rewrite:run": "rewrite.skip", "rewrite:runNoFork": "rewrite.skip",
+	"license:update-project-license": "license.skipUpdateProjectLicense",
+	"prettier:write":                 "prettier.skip", "spring-javaformat:apply": "spring-javaformat.skip", "rewrite:run": "rewrite.skip", "rewrite:runNoFork": "rewrite.skip",
 	"ktlint:format": "ktlint.skip", "git-code-format:format-code": "gcf.skip", "editorconfig:format": "editorconfig.skip",
 }
 
@@ -54,6 +55,9 @@ func (f *folder) mavenSwitches(line string) []string {
 		}
 		if file.Parent == "io.quarkiverse" || file.Parent == "io.smallrye" { // These families' parents format every build.
 			flags = append(flags, "-Dformatter.skip=true", "-Dimpsort.skip=true")
+		}
+		if file.Parent == "io.quarkiverse" && module.has("docs/pom.xml") && !strings.Contains(line, " -pl ") {
+			flags = append(flags, "--projects=!docs") // That module writes the tracked pages of the manual.
 		}
 		for _, plugin := range plugins {
 			flags = append(flags, plugin.switches()...)

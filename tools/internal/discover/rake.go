@@ -11,6 +11,7 @@ var (
 	rakeTask      = lazy.Regexp(`^(?:multi)?task[ (]+["':]*(\w+(?::\w+)*)["']?(.*)`)
 	// rakeLibraryTask matches the tasks that Minitest, RSpec and RuboCop define, with their optional name.
 	rakeLibraryTask = lazy.Regexp(`^(?:::)?(\w+)::[\w:]*Task\.(?:new|create)[ (]*(?:["':]+(\w+)|(\w+):)?`)
+	loadsTasks      = lazy.Regexp(`\b(load_tasks|load|import|Hoe)\b`)
 	rakeName        = lazy.Regexp(`\w+(?::\w+)*`)
 	rakeInvokes     = lazy.Regexp(`Rake::Task\[["':]+([\w:]+)`)
 	rubyPunctuation = strings.NewReplacer(",", " ", "[", " ", "]", " ", "(", " ", ")", " ")
@@ -103,4 +104,10 @@ func (f *folder) rakeSuites() (count int) {
 		}
 	}
 	return count
+}
+
+// mayDefine reports whether a task that was not read may still be there: from Rails, or in a form that is not known here.
+func (f *folder) mayDefine(task string) bool {
+	text := f.text(f.first("Rakefile", "rakefile"))
+	return loadsTasks().MatchString(text) || strings.Contains(text, ":"+task)
 }

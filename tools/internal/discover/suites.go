@@ -58,6 +58,9 @@ func (f *finder) suitesOf(c candidate, steps []command) []suite {
 		return suites
 	}
 	called := f.call(c.command)
+	if called != nil && slices.ContainsFunc(called.arguments, func(name string) bool { return strings.HasSuffix(name, "js") }) {
+		return append(suites, suite{dir: steps[len(steps)-1].dir, ecosystem: javascript})
+	}
 	// The tool is none that is known here, so the script's name must be believed.
 	if called != nil && called.runner.ecosystem != "" {
 		return append(suites, suite{dir: called.dir, ecosystem: called.runner.ecosystem})
@@ -121,7 +124,7 @@ func (f *finder) runs(c choice, one suite) bool {
 		case own.ecosystem != one.ecosystem || !under(one.dir, own.dir):
 			return false
 		}
-		standsAlone := one.ecosystem == rust && f.folder(one.dir).reachesDown(rust) || one.ecosystem == javascript && c.partial ||
+		standsAlone := one.ecosystem == rust && f.folder(one.dir).reachesDown(rust) || one.ecosystem == javascript && (c.partial || !f.folder(own.dir).hasMember(one.dir)) ||
 			own.tool != one.tool && own.tool != "" && one.tool != ""
 		return own.dir == one.dir || f.folder(own.dir).reachesDown(one.ecosystem) && !standsAlone
 	})
@@ -130,7 +133,7 @@ func (f *finder) runs(c choice, one suite) bool {
 var (
 	sourceFiles = map[string]func() *regexp.Regexp{javascript: lazy.Regexp(`\.[cm]?[jt]sx?$`), python: lazy.Regexp(`\.py$`), rust: lazy.Regexp(`\.rs$`)}
 	testFile    = lazy.Regexp(`(?i)test|spec`)
-	rustTest    = lazy.Regexp("test\\b|```")
+	rustTest    = lazy.Regexp("test\\b[^\"]*\\]|```")
 )
 
 // lacksTests reports whether a choice would leave out most tests of its suite, or its tool would find none, as in a folder made from a template.
@@ -138,11 +141,22 @@ func (f *finder) lacksTests(c choice) bool {
 	if slices.ContainsFunc(c.steps, func(step command) bool { return f.folder(step.dir).missesJVMModules(step) }) {
 		return true
 	}
+	if slices.ContainsFunc(c.steps, f.reachesNoPackage) && !slices.ContainsFunc(c.steps, command.runsTests) {
+		return true
+	}
 	return slices.ContainsFunc(c.steps, command.runsTests) && !slices.ContainsFunc(c.suites, func(one suite) bool {
 		isSource, known := sourceFiles[one.ecosystem]
 		here := f.folder(one.dir)
 		return !known || !here.hasFile(isSource().MatchString) || here.hasFile(func(name string) bool {
-			return isSource().MatchString(name) && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
+			return isSource().MatchString(name) && !strings.HasPrefix(name, "bench") && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
 		})
+	})
+}
+
+// reachesNoPackage reports whether a step runs a script in each package, though none has it. Nx may have it from a plugin.
+func (f *finder) reachesNoPackage(step command) bool {
+	called := f.call(step)
+	return f.runsMembers(step) && !step.has("nx") && !slices.ContainsFunc(f.foldersOf(called), func(member *folder) bool {
+		return len(matching(member.scriptsOf(called.runner), called)) > 0
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/cairn/cairn/policy/mention"
-	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
@@ -42,17 +41,19 @@ type tree struct {
 // folder is one folder, and the scripts that its task runners define.
 type folder struct {
 	*tree
-	dir      string
-	names    []string // of its files and folders
-	scripts  map[*runner]map[string]script
-	code     map[string][]mention.Code // of its Markdown files
-	outputs  map[string][]string       // what its tasks say that they write, by "PROGRAM TASK"
-	pom      func() pom
-	pipeline func() map[string][]pipelineTask
-	// gradleScripts is the text of all that configures the folder's Gradle build.
+	dir     string
+	names   []string // of its files and folders
+	scripts map[*runner]map[string]script
+	code    map[string][]mention.Code // of its Markdown files
+	outputs map[string][]string       // what its tasks say that they write, by "PROGRAM TASK"
+
+	// Each of these is read once, when it is first needed.
+	pom             func() pom
+	packageJSON     func() packageFile
+	members         func() []string
+	pipeline        func() map[string][]pipelineTask
 	gradleScripts   func() string
 	msbuildSwitches func() []string
-	packageJSON     func() packageFile
 }
 
 func readTree(s *store.Snapshot) *tree {
@@ -77,10 +78,8 @@ func readTree(s *store.Snapshot) *tree {
 			}
 		}
 	}
-	for _, dir := range t.folder(".").workModules() {
-		if !slices.ContainsFunc(strings.Split(dir, "/"), notComponents().MatchString) {
-			t.dirs = schemas.Union(t.dirs, dir)
-		}
+	if t.folder(".").has("go.mod", "go.work") {
+		t.addModules()
 	}
 	return t
 }
@@ -92,6 +91,7 @@ func (t *tree) folder(dir string) *folder {
 		f.pipeline = sync.OnceValue(f.readPipeline)
 		f.msbuildSwitches = sync.OnceValue(f.readMSBuildSwitches)
 		f.packageJSON = sync.OnceValue(func() packageFile { return f.manifest("package.json") })
+		f.members = sync.OnceValue(f.readMembers)
 		f.gradleScripts = sync.OnceValue(f.readGradleScripts)
 		entries, _ := os.ReadDir(t.s.Project().Path(dir))
 		for _, entry := range entries {

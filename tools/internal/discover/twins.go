@@ -14,7 +14,7 @@ import (
 var (
 	servicesNeeded = lazy.Regexp(`(?i)e2e|integration|playwright|cypress|docker|\b(api|live)[-_]tests`)
 	endToEnd       = lazy.Regexp(`(?i)e2e|playwright test|cypress run`)
-	leavesSomeOut  = lazy.Regexp(` (-short|-m not|--ignore\S*) `)
+	sparesSome     = lazy.Regexp(` (-short|-m not|--ignore\S*) `)
 )
 
 // bestTwin gives the script that should stand for a candidate, or the candidate.
@@ -38,7 +38,7 @@ func (f *finder) twinsOf(c candidate) []candidate {
 	here, steps := f.folder(called.dir), f.expand(c.command)
 	switch {
 	case f.runsInCI(c.command):
-	case strings.Contains(called.arguments[0], "all") && here.asksMoreThanTest(called.runner, steps):
+	case strings.Contains(called.arguments[0], "all") && here.scriptsOf(called.runner)["test"].source != "" && (here.namesOnlyTest() || here.asksMoreThanTest(called.runner, steps)):
 		test := here.scriptCandidate(called.runner, "test")
 		return append(f.twinsOf(test), test)
 	case !isLesserSuite(called.arguments[0]) && here.includesEndToEnd(called.runner, steps):
@@ -51,12 +51,20 @@ func (f *finder) twinsOf(c candidate) []candidate {
 	return nil
 }
 
+// namesOnlyTest reports whether the folder's guides or CI give a script named test, and none for all tests.
+func (f *folder) namesOnlyTest() bool {
+	var names []string
+	for _, c := range f.namedCommands() {
+		if called := f.call(c); called != nil && called.dir == f.dir && !called.allMembers {
+			names = append(names, called.arguments...)
+		}
+	}
+	return slices.Contains(names, "test") && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "all") && suiteRank(name) >= 0 })
+}
+
 // asksMoreThanTest reports whether a script such as test:all adds, to the script test, tests that need services or keys.
 func (f *folder) asksMoreThanTest(r *runner, steps []command) bool {
-	if f.scriptsOf(r)["test"].source == "" {
-		return false
-	}
-	spares := func(step command) bool { return leavesSomeOut().MatchString(step.line()) }
+	spares := func(step command) bool { return sparesSome().MatchString(step.line()) }
 	return slices.ContainsFunc(steps, func(step command) bool { return servicesNeeded().MatchString(step.line()) }) ||
 		slices.ContainsFunc(f.expand(f.scriptCandidate(r, "test").command), spares) && !slices.ContainsFunc(steps, spares)
 }
