@@ -4,6 +4,7 @@ package mention
 import (
 	"strings"
 
+	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/schemas/plain"
 )
 
@@ -23,19 +24,27 @@ type Code struct {
 func CodeIn(text string) []Code {
 	var all []Code
 	var fence plain.Fence
+	var indented indentedBlock
 	var language, comment string
 	number, block := 0, 0
 	for row := range strings.SplitSeq(text, "\n") {
 		number++
 		wasOpen := fence.Open()
 		trimmed := strings.TrimSpace(row)
+		fenced := fence.Takes(row)
+		wasIndented := indented.open
+		if indented.takes(row, fenced) && !wasIndented {
+			block++
+			language = ""
+			comment = ""
+		}
 		switch {
-		case !fence.Takes(row):
+		case !fenced && !indented.open:
 			parts := strings.Split(row, "`")
 			for i := 1; i < len(parts)-1; i += 2 {
 				all = append(all, Code{Text: strings.TrimSpace(parts[i]), Line: number, Row: row, Lead: parts[i-1]})
 			}
-		case !wasOpen:
+		case fenced && !wasOpen:
 			block++
 			language = strings.ToLower(strings.Trim(trimmed, "`~ "))
 			comment = ""
@@ -43,13 +52,30 @@ func CodeIn(text string) []Code {
 			language = "markdown" // A block that holds a fence shows how to write Markdown.
 		case strings.HasPrefix(trimmed, "#"):
 			comment = trimmed
-		case fence.Open() && trimmed != "":
-			command, _, _ := strings.Cut(strings.TrimPrefix(trimmed, "$ "), " #")
+		case trimmed != "":
+			command, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(trimmed, "$ "), "PS> "), " #")
 			all = append(all, Code{Text: strings.TrimSpace(command), Line: number, Row: row, Lead: comment, Block: block, Language: language})
 			comment = ""
 		}
 	}
 	return all
+}
+
+// indentedBlock follows the blocks of code that are indented and have no fence. Under an item of a list, such lines are its text.
+type indentedBlock struct{ open, mayOpen, inList bool }
+
+var listItem = lazy.Regexp(`^\s*([-*+]|\d+[.)])\s`)
+
+func (b *indentedBlock) takes(row string, fenced bool) bool {
+	if strings.TrimSpace(row) == "" {
+		b.mayOpen = !b.inList
+		return b.open
+	}
+	isIndented := strings.HasPrefix(row, "    ") || strings.HasPrefix(row, "\t")
+	b.open = !fenced && isIndented && (b.open || b.mayOpen && !listItem().MatchString(row))
+	b.inList = !b.open && (listItem().MatchString(row) || b.inList && (row[0] == ' ' || row[0] == '\t'))
+	b.mayOpen = false
+	return b.open
 }
 
 // MayBeCommand reports whether the code is a span, or in a block that a shell could run.

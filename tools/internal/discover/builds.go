@@ -21,6 +21,9 @@ func (t *tree) rewrites(step command) bool {
 	if slices.ContainsFunc(calls, t.soundsLikeWriting) || slices.ContainsFunc(calls, t.outputsTracked) || len(t.offSwitches(step)) > 0 {
 		return true
 	}
+	if generator().MatchString(step.line()) && t.folder(step.dir).tracksGenerated() {
+		return true
+	}
 	if t.runsScript(step) {
 		// A script that is named after a tool does what its own steps do.
 		called := t.call(step)
@@ -32,6 +35,8 @@ func (t *tree) rewrites(step command) bool {
 var (
 	fixerName     = lazy.Regexp(`(^|[:_.-])(fmt|format|fix|tidy)$`)
 	generatorName = lazy.Regexp(`(^|[:_.-])(generate|gen|codegen|manifests|mocks)$`)
+	generator     = lazy.Regexp(` (graphql-codegen|openapi-ts|openapi-typescript|orval|\S+ generate) `)
+	keepsRunning  = lazy.Regexp(`singleRun\W+false`)
 	generatedFile = lazy.Regexp(`(^|[/._])(generated|gen)[/._].*[jt]sx?$`)
 	checkerName   = lazy.Regexp(`check|test|verify`)
 )
@@ -92,6 +97,16 @@ func (f *folder) fixes(step command) bool {
 	return false
 }
 
+// ignoresFailures matches the setting of Gradle's and of Maven's tests.
+var ignoresFailures = lazy.Regexp(`(?s)(\btest|<Test>(\(\))?(\.configureEach)?) \{[^{}]*ignoreFailures = true\s|<testFailureIgnore>true`)
+
+// excusesFailure reports whether a tool is told to succeed whatever it finds.
+func (t *tree) excusesFailure(step command) bool {
+	here := t.folder(step.dir)
+	return step.has("--exit-zero", "-Dmaven.test.failure.ignore=true", "-Dmaven.test.failure.ignore") ||
+		step.testEcosystem() == jvm && ignoresFailures().MatchString(here.text(here.first("build.gradle.kts", "build.gradle", "pom.xml")))
+}
+
 // guarded adds the flags that keep a tool from formatting the sources or watching them.
 func (t *tree) guarded(c command) command {
 	c.words = slices.Concat(c.words, t.offSwitches(c))
@@ -105,6 +120,8 @@ func (t *tree) offSwitches(step command) []string {
 	switch {
 	case strings.Contains(line, " mvn ") || strings.Contains(line, " mvnw "):
 		flags = here.mavenSwitches(line)
+	case strings.Contains(line, " karma start ") && !strings.Contains(line, "ingle") && keepsRunning().MatchString(here.buildTexts("karma*.{js,cjs,ts}")):
+		return []string{"--single-run"}
 	case strings.Contains(line, " gradle ") || strings.Contains(line, " gradlew "):
 		for _, task := range here.gradleFormatters(step.has("check", "build")) {
 			if !step.has(task) {

@@ -146,10 +146,8 @@ func TestEachSuiteGetsOneCheck(t *testing.T) {
 		"a script that no package has":      {files{"package.json": scripts(`"test": "turbo run test"`), "a/package.json": "{}"}, nil},
 		"a script for the bindings alone":   {files{"Cargo.toml": "[package]", "js/a": "", "Makefile": "test-js:\n\tcd js && uvu\n"}, []string{"make test-js for js/**", "cargo test"}},
 		"only benchmarks":                   {files{"pyproject.toml": "[tool.pytest]", "bench/test_speed.py": ""}, nil},
-		"a chain that a loop has built":     {files{"Makefile": "test:\n\tgo test ./... && true\n"}, []string{"make test"}},
 		"a build script above its solution": {files{"src/A.sln": "Tests", "build.sh": "dotnet run -- $@", "AGENTS.md": "`./build.sh test`"}, []string{"./build.sh test"}},
 		"an app's template test":            {files{"app/build.gradle": "//", "app/src/test/ExampleUnitTest.kt": ""}, nil},
-		"a failure that is printed":         {files{"Makefile": "test:\n\tpytest || echo none\n"}, nil},
 	}.check(t)
 }
 
@@ -171,6 +169,20 @@ func TestCommandsRunAsTheProjectNeeds(t *testing.T) {
 			files{"pyproject.toml": "[tool.pytest]\n[tool.ruff]", "uv.lock": "", "AGENTS.md": "```\ntox\nnox\npytest -n 8\n```"},
 			[]string{"uv run --frozen pytest"},
 		},
+		"the options of a script that also formats":  {files{"go.mod": module, "Makefile": "test:\n\tgo fmt ./...\n\tgo test -race ./... 2>&1\n"}, []string{"go test -race ./...", "go vet ./..."}},
+		"a tool without its watch":                   {files{"package.json": scripts(`"test": "jest --ci --watchAll"`)}, []string{"npx --no-install jest --ci"}},
+		"jest's workers":                             {files{"package.json": scripts(`"test": "jest -w 2"`)}, []string{"npm run test"}},
+		"karma":                                      {files{"package.json": scripts(`"test": "karma start"`), "karma.conf.js": "singleRun: false", "a.spec.js": ""}, []string{"npx --no-install karma start --single-run"}},
+		"bun's own runner, after an option":          {files{"package.json": scripts(`"test": "bun --env-file=.env test"`)}, []string{"npm run test"}},
+		"a variable that only sounds like an update": {files{"Makefile": "export NO_UPDATE_NOTIFIER=1\ntest:\n\tjest\n"}, []string{"make test"}},
+		"gnu's name for the tests":                   {files{"Makefile": "check:\n\t./t\n", "tests/a.c": ""}, []string{"make check"}},
+		"the full suite after the quick one":         {files{"pytest.ini": "[pytest]", "AGENTS.md": "- Fast tests: `pytest -m 'not big'`\n- Full suite: `pytest`"}, []string{"pytest"}},
+		"options with values":                        {files{"pytest.ini": "[pytest]", "AGENTS.md": "`pytest -W error -p no:sugar --cov src`"}, []string{"pytest -W error -p no:sugar --cov src"}},
+		"an indented block, with an export and a line that goes on": {
+			files{"Cargo.toml": "[package]", "AGENTS.md": "- A step\n\n    cargo test --release\n\nThen:\n\n    export TZ=UTC\n    $ cargo test \\\n      --all-features\n"},
+			[]string{"TZ=UTC cargo test --all-features"},
+		},
+		"powershell":                                {files{"A.sln": "Tests", "AGENTS.md": "```\nPS> dotnet test .\\A.sln -c Release\n```"}, []string{"dotnet test ./A.sln -c Release"}},
 		"tox's environment for tests":               {files{"tox.ini": "[tox]", "AGENTS.md": "`tox -e lint`, then `tox -e unit`"}, []string{"tox -e unit"}},
 		"a script that is on no PATH":               {files{"run-tests.sh": "bats .", "AGENTS.md": "See `run-tests.sh`."}, []string{"./run-tests.sh"}},
 		"a task that is not there":                  {files{"Gemfile": "gemspec", ".rspec": "", "Rakefile": "task :build", "AGENTS.md": "Run `rake spec`. There is no `bin/rspec`.", "bin/rspec": "rspec"}, []string{"bundle exec rspec"}},

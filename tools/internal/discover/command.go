@@ -16,19 +16,16 @@ type command struct {
 	words []string
 	// roams says that it runs in folders that only the script knows, as in a loop over all modules.
 	roams bool
+	// unheeded says that the script throws its status away.
+	unheeded bool
+	script   string // the file that it stands in
 }
 
 var (
 	shellWord      = lazy.Regexp(`(?:"[^"]*"|'[^']*'|\S)+`)
 	assignment     = lazy.Regexp(`^[A-Za-z_]\w*=`)
-	substitution   = lazy.Regexp(`\$?\$\(([^()]*)\)`)
 	programVersion = lazy.Regexp(`\b(@.*|\.phar|-(v\d[\d.]*)?)$`)
-	separators     = lazy.Regexp("&&|\\|\\||[;|\n`]|\\$\\(")
-	// orOnlySays matches the end of a line that turns a failure into a message.
-	orOnlySays = lazy.Regexp(`\|\|\s*echo [^;&|]*$`)
-	// andTrue matches the end of a chain that a loop has built. Unlike `|| true`, it keeps a failure.
-	andTrue = lazy.Regexp(`&&[) ]*true\b`)
-	quotes  = strings.NewReplacer(`"`, "", `'`, "")
+	quotes         = strings.NewReplacer(`"`, "", `'`, "")
 )
 
 // output stands for what a command prints.
@@ -46,39 +43,6 @@ func parse(dir, text string) command {
 		}
 	}
 	return c
-}
-
-// commandsIn gives the commands of a script. It ignores quotes, so it also sees those that are passed to another program.
-func (t *tree) commandsIn(dir, body string) []command {
-	var all []command
-	roams := false
-	body = strings.NewReplacer("\\\n", " ", `"`, " ", `'`, " ").Replace(body)
-	for row := range strings.Lines(body) {
-		row, _, _ = strings.Cut(" "+row, " #")
-		row = andTrue().ReplaceAllString(row, "")
-		row = orOnlySays().ReplaceAllString(row, "|| true")
-		// A substitution is a command of its own, and must not cut the one around it in two.
-		for inner := substitution().FindStringSubmatch(row); inner != nil; inner = substitution().FindStringSubmatch(row) {
-			row = strings.Replace(row, inner[0], output, 1) + ";" + inner[1]
-		}
-		for _, text := range separators().Split(row, -1) {
-			c := parse(dir, strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "do "), " \t@+-(){}"))
-			switch {
-			case len(c.words) == 0 || slices.Contains([]string{"echo", "printf"}, c.words[0]) || strings.HasPrefix(c.words[0], "#"):
-			case c.words[0] == "cd" || c.words[0] == "pushd":
-				to := strings.Join(c.words[1:], " ")
-				// An output is most often the script's own folder, and a variable that of a loop.
-				roams = to == "" || strings.ContainsAny(to, "${") && !strings.HasPrefix(to, output)
-				if next, found := t.moved(dir, to); found && !roams {
-					dir = next
-				}
-			default:
-				c.roams = roams
-				all = append(all, c)
-			}
-		}
-	}
-	return all
 }
 
 // line is the command with a space on each side of every word, and programs without their folders and versions.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cairn/cairn/policy/matrix"
 	"github.com/cairn/cairn/schemas"
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/store"
 )
 
@@ -61,7 +62,7 @@ func Checks(s *store.Snapshot) Proposals {
 		}
 		here, taken := f.folder(dir), false
 		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.testsInCI(),
-			here.defaultTests(), here.toolAlone(), here.suitesBelow()) {
+			here.toolAlone(), here.defaultTests(), here.suitesBelow()) {
 			taken = f.take(c) || taken
 		}
 		for _, c := range here.scriptsNamed(coverageSuites) {
@@ -115,7 +116,7 @@ func (f *finder) take(c candidate) bool {
 // isSafe reports whether a command leaves the files alone, ends, can fail and is allowed.
 func (f *finder) isSafe(c command) bool {
 	steps := f.expand(c)
-	return !slices.ContainsFunc(steps, f.rewrites) && !f.cannotFail(steps) && !f.folder(c.dir).bansTool(c)
+	return !slices.ContainsFunc(steps, f.rewrites) && !f.cannotFail(steps, command.runsTests) && !f.folder(c.dir).bansTool(c)
 }
 
 // caveat names the project's own test script, if it is unsafe and a tool's plain command or a lesser script stands in for it.
@@ -129,21 +130,35 @@ func (f *finder) caveat(c candidate, ecosystem string) string {
 			own := f.call(script.command)
 			return own == nil || own.runner.ecosystem != "" && own.runner.ecosystem != ecosystem
 		})
-		if len(scripts) > 0 && slices.ContainsFunc(f.expand(scripts[0].command), f.rewrites) {
-			return "stands in for `" + strings.Join(scripts[0].words, " ") + "`, which may rewrite or watch files, so it may lack that script's set-up, or cover only a part of the tests"
+		if len(scripts) == 0 {
+			continue
 		}
+		steps := f.expand(scripts[0].command)
+		fault := "may rewrite or watch files"
+		if !slices.ContainsFunc(steps, f.rewrites) {
+			fault = "may pass though a test fails"
+			if !slices.ContainsFunc(steps, command.runsTests) || !f.cannotFail(steps, command.runsTests) {
+				continue
+			}
+		}
+		return "stands in for `" + strings.Join(scripts[0].words, " ") + "`, which " + fault + ", so it may lack that script's set-up, or cover only a part of the tests"
 	}
 	return ""
 }
 
-// cannotFail reports whether a script runs no program, or throws its tests' status away. Its pass would look like proof.
-func (f *finder) cannotFail(steps []command) bool {
+// cannotFail reports whether a script runs no program, or throws away the status of a step that matters. Its pass would look like proof.
+func (f *finder) cannotFail(steps []command, matters func(command) bool) bool {
 	works := false
-	for i, step := range steps {
-		if step.alwaysSucceeds() && i > 0 && steps[i-1].runsTests() {
+	for _, step := range steps {
+		if (step.unheeded || f.excusesFailure(step)) && slices.ContainsFunc(f.expand(step), matters) {
 			return true
 		}
-		works = works || !step.alwaysSucceeds() && !f.runsScript(step)
+		// Nx may have a package's task from a plugin.
+		onlyCalls := f.runsScript(step) || f.runsMembers(step) && !step.has("nx")
+		if onlyCalls && !f.isDefined(f.call(step)) && !slices.ContainsFunc(steps, matters) {
+			return true
+		}
+		works = works || !step.alwaysSucceeds() && !onlyCalls
 	}
 	return !works
 }
@@ -153,10 +168,9 @@ func (f *finder) add(c candidate, scope string) {
 	if c.words[0] == "go" && f.folder(c.dir).isOutsideWork() {
 		c.env = append(c.env, "GOWORK=off")
 	}
-	file, _, _ := strings.Cut(strings.Replace(c.source, "#", ":", 1), ":")
 	item := &schemas.Item{
 		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + matrix.CommandLine(c.words) + "` passes.",
-		Sources: []string{c.source}, Origin: "discovered in " + cmp.Or(c.named, file), Check: schemas.Check{Run: c.words},
+		Sources: []string{c.source}, Origin: "discovered in " + cmp.Or(c.named, citeref.Path(c.source)), Check: schemas.Check{Run: c.words},
 	}
 	if c.dir != "." {
 		item.Dir = c.dir

@@ -67,7 +67,7 @@ func (f *folder) mainSolution() string {
 // withoutDotnetTarget takes the solution or the project out of a call of `dotnet test`, if that has all the everyday tests. It gives the file too.
 func (f *folder) withoutDotnetTarget(c command) (rest command, file string) {
 	for i, word := range c.words {
-		name := path.Clean(strings.ReplaceAll(word, `\`, "/"))
+		name := path.Clean(word)
 		state := f.s.Files.File(f.path(name))
 		if i < 2 || !state.Exists || name == "." {
 			continue

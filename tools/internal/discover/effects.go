@@ -35,7 +35,7 @@ var harmlessFlag = lazy.Regexp(` (-x [a-zA-Z:]+|--fix-dry-run|--no-\S+correct\S*
 var knownEffects = sync.OnceValue(func() effects {
 	anything := regexp.MustCompile(``)
 	return effects{
-		watches: anyOf(`--watch(All|-all)?(=true)?`, `--looponfail`, `--review`, `--continuous`, `(vitest|jest|tsc|mocha|ava) (.* )?(-w|--ui)`, `vitest (watch|dev)`,
+		watches: anyOf(`--watch(All|-all)?(=true)?`, `--looponfail`, `--review`, `--continuous`, `(vitest|tsc|mocha|ava) (.* )?(-w|--ui)`, `(vitest|tsx) (watch|dev)`, `bacon`, `pytest (.* )?-f`,
 			`(cargo|dotnet) watch`, `nodemon`, `watchexec`, `entr`, `ptw`, `pytest-watch(er)?`, `guard`, `cypress open`, `playwright (.* )?--ui`),
 		rewrites: anyOf(`--fix=(lax|strict)`, `--(fix(-[a-z-]+)?|write(-[a-z]+)?|apply|apply-unsafe|[a-z-]*correct[a-z-]*|auto-?fix|in-place|bless|accept|force-regen|regen-all)(=true)?`,
 			`--(auto-gen-config|(re)?generate-todo|add-noqa|(generate|update|set)-baseline|suppress-(all|rule)|prune-suppressions)\S*`,
@@ -52,8 +52,8 @@ var knownEffects = sync.OnceValue(func() effects {
 		lints: anyOf(`eslint`, `oxlint`, `stylelint`, `prettier`, `biome (lint|check|ci|format)`, `(next|ng|deno|expo|buf) lint`, `(deno|astro|ruff|ty|cargo|pyrefly|dprint) check`,
 			`tsc`, `tsgo`, `vue-tsc`, `svelte-check`, `svelte-kit sync`, `knip`, `publint`, `markdownlint\S*`, `cspell`, `flake8`, `pylint`, `mypy`, `(based)?pyright`,
 			`go vet`, `golangci-lint\S* run`, `staticcheck`, `gofmt`, `cargo (\+\S+ )?clippy`, `rubocop`, `standardrb`, `phpstan`, `phpcs`, `php-cs-fixer`, `shellcheck`),
-		updates:  regexp.MustCompile(`(?i)(^-D|[-_.=]|^)(update|(re-?)?record|bless|regen|overwrite|rewrite|accept|approve|fix([-_=]|$))`),
-		declines: regexp.MustCompile(`(?i)^--no-|=(no|none|never|off|false|0|)$|[${]`),
+		updates:  regexp.MustCompile(`(?i)(^-D|[-_.=]|^)(update|(re-?)?record|bless|regen|overwrite|rewrite|accept|approve|tap_snapshot|fix([-_=]|$))`),
+		declines: regexp.MustCompile(`(?i)^--no-|(^|_)(no|skip|disable)_|=(no|none|never|off|false|0|)$|[${]`),
 		settings: []writingSetting{
 			{anyOf(`ruff`), []string{"pyproject.toml", "ruff.toml", ".ruff.toml"}, regexp.MustCompile(`(?m)^\s*fix(-only)?\s*=\s*true`)},
 			{anyOf(`golangci-lint\S* run`), []string{".golangci.yml", ".golangci.yaml", ".golangci.toml"}, regexp.MustCompile(`(?m)^\s*fix\s*[:=]\s*true`)},
@@ -65,6 +65,8 @@ var knownEffects = sync.OnceValue(func() effects {
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.toml", "pyproject.toml"}, regexp.MustCompile(`(?s)env_?list.*(pre.commit|black|isort|format|--fix)`)},
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.ini"}, regexp.MustCompile(`env_?list *=.*(\n[ \t].*)*(generat|fix|update)`)},
 			{anyOf(`(vite|rslib|bun) build`, `tsup`, `tsdown`, `rollup`, `webpack`, `unbuild`, `ncc`), []string{"dist"}, anything},
+			{regexp.MustCompile(` tsc( -p \S+| -b| --build)? $`), []string{"dist"}, anything},
+			{anyOf(`mocha`), []string{".mocharc.json", ".mocharc.yml", ".mocharc.js"}, regexp.MustCompile(`watch"?: *true`)},
 			{anyOf(`(vue-)?tsc`), []string{"tsconfig.tsbuildinfo"}, anything},
 			{anyOf(`composer update`), []string{"composer.lock"}, anything},
 			{anyOf(`bundle update`), []string{"Gemfile.lock"}, anything},
@@ -80,7 +82,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			{golang, anyOf(`go (-C \S+ )?test`, `gotestsum`, `ginkgo`)},
 			{rust, anyOf(`cargo (\+\S+ )?(test|nextest|llvm-cov|insta test)`, `nextest run`)},
 			{python, anyOf(`py\.?test`, `tox`, `nox`, `unittest`, `\S*manage\.py test`, `hatch test`)},
-			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun|deno|ng|react-scripts|vp) test`, `(node|tsx) (.* )?--test`)},
+			{javascript, anyOf(`vitest`, `jest`, `mocha`, `ava`, `tap`, `karma`, `(bun( --env-file\S+| --bun)*|deno|ng|react-scripts|vp) test`, `(node|tsx) (.* )?--test`)},
 			{jvm, anyOf(`gradlew? (.* )?(\S*[tT]ests?|test\w*Debug|check|build)`, `mvnw? (.* )?(test|verify|install|package)`)},
 			{dotnet, anyOf(`dotnet test`)},
 			{ruby, anyOf(`rspec`, `minitest`, `(rake|rails) (test|spec)\S*`)},
@@ -125,12 +127,16 @@ func (c command) records() bool {
 
 // onlyReads reports whether a command is known to leave the files alone, given that it is not unsafe.
 func (c command) onlyReads() bool {
-	known, line := knownEffects(), c.line()
-	if strings.ContainsAny(line, "${>") {
+	if strings.ContainsAny(c.line(), "${>") {
 		return false // A variable may hold any flag.
 	}
-	return known.lints.MatchString(line) || known.formats.MatchString(line) || c.testEcosystem() != "" ||
+	return c.lints() || c.runsTests() ||
 		slices.Contains([]string{"set", "exit", "true", "test", "which", "command"}, c.words[0])
+}
+
+func (c command) lints() bool {
+	known, line := knownEffects(), c.line()
+	return known.lints.MatchString(line) || known.formats.MatchString(line)
 }
 
 func (c command) alwaysSucceeds() bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/cairn/cairn/schemas/citeref"
 	"github.com/cairn/cairn/schemas/lazy"
 )
 
@@ -17,6 +18,9 @@ const newShell = "\x00"
 
 // workspaceRunners run a script in each package.
 var workspaceRunners = []string{"turbo", "lerna", "nx"}
+
+// bunTest matches Bun's own test runner.
+var bunTest = lazy.Regexp(` bun (--env-file\S+ |--bun )*test `)
 
 // matrixCell matches what picks one of an environment's versions in Hatch.
 var matrixCell = lazy.Regexp(`\.[^:]*:`)
@@ -39,7 +43,7 @@ func (t *tree) call(c command) *call {
 		}
 		rest := c.words[i+1:]
 		at := slices.IndexFunc(runners, func(r *runner) bool { return slices.Contains(r.programs, word) })
-		if at < 0 || len(rest) > 0 && isOwnCommand(word, rest[0]) {
+		if at < 0 || len(rest) > 0 && isOwnCommand(word, rest[0]) || bunTest().MatchString(c.line()) {
 			continue
 		}
 		if runners[at] == denoTasks {
@@ -71,7 +75,7 @@ func (t *tree) runsScript(c command) bool {
 // isOwnCommand reports whether the word after a runner's program starts something other than a script.
 func isOwnCommand(program, word string) bool {
 	return slices.Contains([]string{"exec", "x", "dlx", "turbo", "nx"}, word) ||
-		program == "bun" && word == "test" || program == "mise" && word == "fmt" || (program == "hatch" || program == "pixi") && word != "run" || program == "deno" && word != "task"
+		program == "mise" && word == "fmt" || (program == "hatch" || program == "pixi") && word != "run" || program == "deno" && word != "task"
 }
 
 func (t *tree) readCall(c *call, words []string) *call {
@@ -126,12 +130,12 @@ func (t *tree) expand(c command) []command {
 func (t *tree) follow(c command) []command {
 	steps := []command{c}
 	seen := map[string]bool{}
-	enter := func(dir, key, body string, first ...command) {
+	enter := func(dir, key, body, file string, first ...command) {
 		if !seen[key] {
 			seen[key] = true
 			steps = append(steps, first...)
 			for part := range strings.SplitSeq(body, newShell) {
-				steps = append(steps, t.commandsIn(dir, part)...)
+				steps = append(steps, t.commandsIn(dir, part, file)...)
 			}
 		}
 	}
@@ -141,15 +145,15 @@ func (t *tree) follow(c command) []command {
 			for _, here := range t.foldersOf(called) {
 				scripts := here.scriptsOf(called.runner)
 				for _, name := range matching(scripts, called) {
-					enter(here.dir, here.path(called.runner.programs[0]+" "+name+" "+strings.Join(called.skips, " ")), scripts[name].body, called.prerequisites(scripts[name])...)
+					enter(here.dir, here.path(called.runner.programs[0]+" "+name+" "+strings.Join(called.skips, " ")), scripts[name].body, citeref.Path(scripts[name].source), called.prerequisites(scripts[name])...)
 				}
 			}
 		}
 		if file := t.shellScript(step); file != "" {
-			enter(step.dir, file, withoutUnaskedArguments(t.folder(".").text("./"+file)))
+			enter(step.dir, file, withoutUnaskedArguments(t.folder(".").text("./"+file)), file)
 		}
 		if step.has("tox") {
-			enter(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step))
+			enter(step.dir, path.Join(step.dir, step.line()), t.folder(step.dir).toxCommands(step), "")
 		}
 	}
 	return steps
@@ -216,6 +220,11 @@ func (t *tree) foldersOf(c *call) []*folder {
 	return members
 }
 
+// isDefined reports whether any folder that a call reaches has its script.
+func (t *tree) isDefined(c *call) bool {
+	return slices.ContainsFunc(t.foldersOf(c), func(here *folder) bool { return len(matching(here.scriptsOf(c.runner), c)) > 0 })
+}
+
 // matching gives the scripts that a call names. A package manager takes one, and passes the other words to it.
 func matching(scripts map[string]script, c *call) []string {
 	patterns := c.arguments
@@ -237,16 +246,25 @@ func matching(scripts map[string]script, c *call) []string {
 	return names
 }
 
+var leadingVariable = lazy.Regexp(`^\$[^/]*`)
+
 // shellScript gives the project's shell script that a command runs, or "".
 func (t *tree) shellScript(c command) string {
 	for i, word := range c.words {
 		if path.Ext(word) != ".sh" && (i > 0 || !strings.Contains(word, "/")) || path.Base(word) == "gradlew" || path.Base(word) == "mvnw" {
 			continue
 		}
-		file := path.Join(c.dir, word)
-		first, _, _ := strings.Cut(t.folder(".").text("./"+file), "\n")
-		if first != "" && (path.Ext(word) == ".sh" || strings.HasPrefix(first, "#!") && strings.Contains(first, "sh")) {
-			return file
+		files := []string{path.Join(c.dir, word)}
+		if c.script != "" {
+			// A variable, or a cd that was not followed, most often leads to the caller's folder or to the root.
+			rest := leadingVariable().ReplaceAllString(word, "")
+			files = append(files, path.Join(path.Dir(c.script), rest), path.Join(".", rest))
+		}
+		for _, file := range files {
+			first, _, _ := strings.Cut(t.folder(".").text("./"+file), "\n")
+			if first != "" && (path.Ext(word) == ".sh" || strings.HasPrefix(first, "#!") && strings.Contains(first, "sh")) {
+				return file
+			}
 		}
 	}
 	return ""

@@ -21,12 +21,15 @@ var (
 	saysWatch = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
 	// announcesTests matches the words before a command, if they say no more than that it runs the tests.
 	announcesTests = lazy.Regexp(`(?i)^\W*(to )?run (all )?(the )?tests( with)?\W*$`)
+	labelsTests    = lazy.Regexp(`(?i)^\W*(run )?(all|full)( test)? (suite|tests)\W*:\W*$`)
 	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
 	saysAllSuites  = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
 	demands        = lazy.Regexp(`(?i)\b(all tests must pass|always run the full test suite( with)?)\W*$`)
 	clientsOwn     = lazy.Regexp(`^\.(codex|claude|cursor)/`)
 	oneSystem      = lazy.Regexp(`(?i)mac-?os|windows`)
-	aboutTime      = lazy.Regexp(`(?i)slow|long|fast|quick`)
+	// sharedSetting matches a variable that is the same on every machine, and no placeholder for a key.
+	sharedSetting = lazy.Regexp(`^(PYTHONPATH|DJANGO_SETTINGS_MODULE|\w+_ENV|CGO_ENABLED|GOFLAGS|GOEXPERIMENT|RUSTFLAGS|TZ)=`)
+	aboutTime     = lazy.Regexp(`(?i)\b(slow|long|fast|quick)`)
 	// writesReport matches a flag for a report. Git may not ignore its file, and a run that changes files proves nothing.
 	writesReport = lazy.Regexp(`^(--coverage|(-coverprofile|--cov-report|--junit-?xml)=.*)$`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
@@ -72,60 +75,42 @@ func (f *folder) spelt(files ...string) (found []string) {
 	return found
 }
 
+// ranked is a named command, with the keys that order it among the others. Lower comes first.
+type ranked struct {
+	candidate
+	// below is 1 for a script of another folder. One of this folder may run it too.
+	below    int
+	standing int
+	rank     int
+	extras   int
+}
+
 // instructed gives the commands that some of the folder's files name for a whole suite of tests, the likeliest first.
 func (f *folder) instructed(files []string) []candidate {
-	type ranked struct {
-		candidate
-		// below is 1 for a script of another folder. One of this folder may run it too.
-		below int
-		// standing is -1 for a command that counts most, and 1 for one that works on some machines only.
-		standing int
-		rank     int
-		// extras is 1 for a script that is given options. It has its usual ones already, so the plain call comes first.
-		// It is -1 for a command that leaves out the tests which need services.
-		extras int
-	}
 	var all []ranked
 	for _, file := range files {
-		dir, block := f.dir, 0
+		// A cd or an export holds for the rest of its block.
+		shell, block := command{}, 0
 		for _, code := range f.codeIn(file) {
 			if code.Block == 0 || code.Block != block {
-				dir, block = f.dir, code.Block
+				shell, block = command{dir: f.dir}, code.Block
 			}
 			for text := range strings.SplitSeq(code.Text, "&&") {
 				// rtk shortens a command's output for an agent, and only some machines have it.
-				c := parse(dir, strings.TrimPrefix(strings.TrimSpace(text), "rtk "))
-				if len(c.words) == 2 && c.words[0] == "cd" {
-					dir = f.entered(dir, c.words[1])
-					continue
-				}
-				if dir == "" || len(c.words) == 0 || !code.MayBeCommand() || strings.ContainsAny(text, "<>[]{}|;$") || forbids().MatchString(code.Lead) {
-					continue
-				}
-				next, rank := f.judge(c, code)
-				if rank < 0 || c.hasOptions() && isSpecialCase(code) || code.Block > 0 && saysWatch().MatchString(code.Row) {
-					continue
-				}
-				next.named = f.path(file)
-				if slices.Contains(workspaceRunners, c.words[0]) || slices.Contains([]string{"vitest", "jest", "mocha"}, c.words[0]) {
-					next.words = append(f.folder(c.dir).launcher(), c.words...) // They are not on the PATH.
-				}
-				next.words = slices.DeleteFunc(slices.Clone(next.words), writesReport().MatchString)
-				one := ranked{candidate: next, standing: f.standing(c, code, rank), rank: rank}
-				called := f.call(c)
-				if called != nil && c.hasOptions() {
-					one.extras = 1
-				}
-				if c.leavesSomeOut() {
-					one.extras = -1
-					if aboutTime().MatchString(code.Lead + code.Row) {
-						one.extras = 1
+				c := parse(shell.dir, strings.TrimPrefix(strings.TrimSpace(text), "rtk "))
+				switch {
+				case len(c.words) == 2 && c.words[0] == "cd":
+					shell.dir = f.entered(shell.dir, c.words[1])
+				case shell.dir == "" || len(c.words) == 0 || !code.MayBeCommand() || strings.ContainsAny(text, "<>[]{}|;$") || forbids().MatchString(code.Lead):
+				case len(c.words) == 2 && c.words[0] == "export" && sharedSetting().MatchString(c.words[1]):
+					shell.env = append(shell.env, c.words[1])
+				default:
+					c.env = slices.Concat(shell.env, c.env)
+					if one, counts := f.rank(c, code); counts {
+						one.named = f.path(file)
+						all = append(all, one)
 					}
 				}
-				if called != nil && called.dir != c.dir {
-					one.below = 1
-				}
-				all = append(all, one)
 			}
 		}
 	}
@@ -137,6 +122,37 @@ func (f *folder) instructed(files []string) []candidate {
 		candidates = append(candidates, one.candidate)
 	}
 	return candidates
+}
+
+func (f *folder) rank(c command, code mention.Code) (one ranked, counts bool) {
+	next, rank := f.judge(c, code)
+	if rank < 0 || c.hasOptions() && isSpecialCase(code) || code.Block > 0 && saysWatch().MatchString(code.Row) {
+		return one, false
+	}
+	if slices.Contains(workspaceRunners, c.words[0]) || slices.Contains(javascriptTools, c.words[0]) {
+		next.words = append(f.folder(c.dir).launcher(), c.words...) // They are not on the PATH.
+	}
+	next.words = slices.DeleteFunc(slices.Clone(next.words), writesReport().MatchString)
+	one = ranked{candidate: next, standing: f.standing(c, code, rank), rank: rank, extras: f.extras(c, code)}
+	if called := f.call(c); called != nil && called.dir != c.dir {
+		one.below = 1
+	}
+	return one, true
+}
+
+// extras orders the forms of one command. One that only saves time comes last, and so do options for a script, which has its usual ones already.
+// One that leaves out the tests which need services comes first.
+func (f *folder) extras(c command, code mention.Code) int {
+	about := code.Lead + " " + after(code)
+	switch {
+	case c.hasOptions() && aboutTime().MatchString(about+" "+c.option("-m", "--filter", "--tag")) && !strings.Contains(code.Text, "integration") && !strings.Contains(about, "full"):
+		return 1
+	case c.leavesSomeOut():
+		return -1
+	case c.hasOptions() && f.call(c) != nil:
+		return 1
+	}
+	return 0
 }
 
 // standing is lowest for a command that CI runs too, or that the text demands. Of a tool's own commands, it is for the one with all suites.
@@ -156,7 +172,7 @@ func (f *folder) standing(c command, code mention.Code, rank int) int {
 
 func (f *folder) codeIn(file string) []mention.Code {
 	if _, known := f.code[file]; !known {
-		f.code[file] = mention.CodeIn(f.text(file))
+		f.code[file] = mention.CodeIn(strings.NewReplacer(" \\\r\n", " ", " \\\n", " ").Replace(f.text(file))) // A command may go on in the next line.
 	}
 	return f.code[file]
 }
@@ -224,9 +240,10 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	ecosystem := c.testEcosystem()
 	here := f.folder(c.dir)
 	// A tool's bare name in a sentence says what the project uses, not how to run it.
-	mentioned := len(c.words) == 1 && code.Block == 0 && !strings.Contains(c.words[0], "/") || c.words[0] == "manage.py"
+	mentioned := len(c.words) == 1 && code.Block == 0 && !labelsTests().MatchString(code.Lead) && !strings.Contains(c.words[0], "/") || c.words[0] == "manage.py"
 	options, target := c, ""
 	if ecosystem == dotnet {
+		c.words = strings.Split(strings.ReplaceAll(strings.Join(c.words, newShell), `\`, "/"), newShell) // Windows takes these too.
 		options, target = here.withoutDotnetTarget(c)
 	}
 	if ecosystem == python && here.setsIntegrationApart() {

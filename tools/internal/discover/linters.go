@@ -22,7 +22,7 @@ func (f *finder) proposeLinters(here *folder) {
 		adds := slices.ContainsFunc(steps, func(step command) bool {
 			return !f.runsScript(step) && !slices.ContainsFunc(run, step.equals)
 		})
-		if adds && !slices.ContainsFunc(steps, f.mayWrite) && !f.cannotFail(steps) {
+		if adds && !slices.ContainsFunc(steps, f.mayWrite) && !f.cannotFail(steps, command.lints) {
 			run = append(run, steps...)
 			f.add(c, here.dir)
 		}
@@ -64,7 +64,7 @@ func (f *finder) mayWrite(step command) bool {
 		if called.runner == makeTargets || called.runner.programs[0] == "just" && len(called.arguments) == 0 {
 			return false
 		}
-		if slices.ContainsFunc(f.foldersOf(called), func(here *folder) bool { return len(matching(here.scriptsOf(called.runner), called)) > 0 }) {
+		if f.isDefined(called) {
 			return false
 		}
 	}

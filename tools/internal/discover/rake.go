@@ -11,6 +11,7 @@ var (
 	rakeTask      = lazy.Regexp(`^(?:multi)?task[ (]+["':]*(\w+(?::\w+)*)["']?(.*)`)
 	// rakeLibraryTask matches the tasks that Minitest, RSpec and RuboCop define, with their optional name.
 	rakeLibraryTask = lazy.Regexp(`^(?:::)?(\w+)::[\w:]*Task\.(?:new|create)[ (]*(?:["':]+(\w+)|(\w+):)?`)
+	bareSystem      = lazy.Regexp(`^\s*system[ (]+("[^"]*"|'[^']*')\)?\s*$`)
 	loadsTasks      = lazy.Regexp(`\b(load_tasks|load|import|Hoe)\b`)
 	rakeName        = lazy.Regexp(`\w+(?::\w+)*`)
 	rakeInvokes     = lazy.Regexp(`Rake::Task\[["':]+([\w:]+)`)
@@ -58,6 +59,8 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 			}
 			if strings.HasPrefix(body, "rubocop") {
 				body += " " + rubyPunctuation.Replace(inner) // Its options may ask for corrections.
+			} else if bareSystem().MatchString(inner) {
+				body += "\n" + rubyPunctuation.Replace(inner) + " || true" // Unlike sh, it raises nothing.
 			} else if !strings.HasPrefix(strings.TrimSpace(inner), "puts") {
 				body += "\n" + rubyPunctuation.Replace(rakeInvokes().ReplaceAllString(inner, "\nrake $1\n"))
 			}
@@ -84,7 +87,7 @@ func rakeHead(row string, open []rakeScope) (task, body string) {
 	case head[1] == "RSpec":
 		task, body = "spec", "rspec"
 	case head[1] == "RuboCop":
-		task, body = "rubocop", "rubocop"
+		task, body = "rubocop", "rubocop "+rubyPunctuation.Replace(strings.ReplaceAll(row, "|", " "))
 	case strings.Contains(row, "TestTask"):
 		task, body = "test", "minitest"
 	}

@@ -23,6 +23,7 @@ var (
 func readMakefile(f *folder) map[string]script {
 	files := []string{f.first("GNUmakefile", "makefile", "Makefile")}
 	scripts := map[string]script{}
+	exports := "" // those that make every recipe's tests write
 	variables := map[string]string{"MAKE": "make"}
 	for i := 0; i < len(files); i++ {
 		rows := strings.Split(f.text(files[i]), "\n")
@@ -35,6 +36,9 @@ func readMakefile(f *folder) map[string]script {
 			switch {
 			case len(words) == 0 || row[0] == '\t':
 			case set != nil:
+				if words[0] == "export" && (command{words: []string{set[1] + "=" + set[2]}}).records() {
+					exports += "export " + set[1] + "=" + set[2] + newShell
+				}
 				variables[set[1]] = strings.TrimSpace(variables[set[1]] + " " + set[2])
 			case strings.TrimPrefix(words[0], "-") == "include":
 				files = append(files, slices.DeleteFunc(words[1:], func(name string) bool { return slices.Contains(files, name) })...)
@@ -64,7 +68,7 @@ func readMakefile(f *folder) map[string]script {
 	for target, rule := range scripts {
 		rule.needs = strings.Fields(filled(strings.Join(rule.needs, " ")))
 		// The variable that named the program may be set elsewhere.
-		rule.body = strings.NewReplacer("\t -", "\t$PROGRAM -", "\t@ -", "\t$PROGRAM -").Replace(filled(rule.body))
+		rule.body = strings.NewReplacer("\t -", "\t$PROGRAM -", "\t@ -", "\t$PROGRAM -").Replace(exports + filled(rule.body))
 		scripts[target] = rule
 	}
 	return scripts
@@ -88,7 +92,10 @@ func (f *folder) addRecipes(scripts map[string]script, name string) {
 			continue
 		}
 		recipe, last := indented(rows, at, " \t")
-		found := script{body: fmt.Sprintf("just %s\n%s", strings.NewReplacer("&&", "", "(", "", ")", "").Replace(head[3]), recipe), source: f.lines(name, at, last)}
+		if strings.HasPrefix(strings.TrimSpace(recipe), "#!") {
+			recipe = strings.ReplaceAll(recipe, newShell, "") // It is one script.
+		}
+		found := script{body: fmt.Sprintf("just %s"+newShell+"%s", strings.NewReplacer("&&", "", "(", "", ")", "").Replace(head[3]), recipe), source: f.lines(name, at, last)}
 		if slices.ContainsFunc(strings.Fields(head[2]), func(parameter string) bool { return !strings.ContainsAny(parameter, `*="'`) }) {
 			found.source = "" // It needs an argument.
 		}

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -62,6 +63,9 @@ func (f *folder) scriptCandidate(r *runner, name string) candidate {
 // testScripts gives the folder's scripts that run its tests, the likeliest first.
 func (f *folder) testScripts() []candidate {
 	all := f.scriptsNamed(slices.Concat(wholeSuites, mainSuites))
+	if len(all) == 0 && len(f.ecosystems()) == 0 && f.has("test", "tests") && f.scriptsOf(makeTargets)["check"].source != "" {
+		return []candidate{f.scriptCandidate(makeTargets, "check")} // It is GNU's name for the tests.
+	}
 	if f.rakeSuites() > 1 {
 		rake := f.scriptCandidate(rakeTasks, "default")
 		rake.words = rake.words[:len(rake.words)-1]
@@ -89,26 +93,32 @@ func (f *folder) suitesBelow() (all []candidate) {
 	return all
 }
 
-// toolAlone is the tool of a package's test script, for where the script's other steps rewrite files. JavaScript has no default.
-func (f *folder) toolAlone() []candidate {
-	test, found := f.scriptsOf(packageScripts)["test"]
-	if !found {
-		return nil
+// toolAlone is the tool of the folder's test script with its options, for where the script itself is unsafe.
+func (f *folder) toolAlone() (all []candidate) {
+	for _, script := range f.scriptsNamed([]string{"test"}) {
+		tools := slices.DeleteFunc(f.expand(script.command), func(step command) bool { return step.dir != f.dir || !step.runsTests() || f.call(step) != nil })
+		if len(tools) != 1 {
+			continue
+		}
+		tool := command{dir: f.dir, words: slices.DeleteFunc(slices.Clone(tools[0].words), unaskedFlag().MatchString)}
+		// A script that builds its command line in a variable leaves an empty setting before it.
+		tool.env = slices.DeleteFunc(slices.Clone(tools[0].env), func(setting string) bool { return strings.HasSuffix(setting, "=") })
+		isJavaScript := tool.testEcosystem() == javascript
+		if strings.ContainsAny(tool.line(), "${>") || !isJavaScript && (!f.runsWholeSuite(tool) || !tool.hasOptions()) {
+			continue // With no options, the ecosystem's default serves.
+		}
+		alone := candidate{command: tool, id: store.Slug(path.Base(tool.words[0]) + " test"), source: script.source}
+		alone.words = f.completed(tool)
+		if isJavaScript && !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, tool.words[0]) {
+			alone.words = append(f.launcher(), tool.words...)
+		}
+		all = append(all, alone)
 	}
-	tools := slices.DeleteFunc(f.expand(f.scriptCandidate(packageScripts, "test").command), func(step command) bool {
-		return step.dir != f.dir || step.testEcosystem() != javascript || f.call(step) != nil
-	})
-	if len(tools) != 1 || strings.ContainsAny(tools[0].line(), "${>") {
-		return nil
-	}
-	alone := candidate{command: tools[0], id: store.Slug(tools[0].words[0] + " test"), source: test.source}
-	// A script that builds its command line in a variable leaves an empty setting before it.
-	alone.env = slices.DeleteFunc(slices.Clone(alone.env), func(setting string) bool { return strings.HasSuffix(setting, "=") })
-	if !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, alone.words[0]) {
-		alone.words = append(f.launcher(), alone.words...)
-	}
-	return []candidate{alone}
+	return all
 }
+
+// unaskedFlag matches what a script adds to a tool's call, and a check has no use for.
+var unaskedFlag = lazy.Regexp(`^(--watch(All)?|--ui|2>&1|-coverprofile=.*|-Dmaven.test.failure.ignore.*)$`)
 
 func (f *folder) scriptsNamed(names []string) []candidate {
 	var all []candidate

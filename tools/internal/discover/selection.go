@@ -27,6 +27,7 @@ var (
 	valueFlags = []string{
 		"-x", "-n", "-m", "-c", "-e", "-j", "-P", "-T", "-tags", "-timeout", "-count", "--features", "--configuration", "--exclude", "--profile",
 		"--extra", "--with", "--verbosity", "--framework", "--solution", "--logger", "--property", "--dist", "--tb", "--filter", "--tag", "-pl", "--exclude-group",
+		"-W", "-p", "--cov", "--ignore", "--import-mode", "--color", "--format", "-covermode",
 	}
 	// plainWords are those of a command line that name a tool or a goal, and pick no test.
 	plainWords = strings.Fields(`uv poetry pdm pipenv hatch run python python3 pytest py.test tox nox unittest discover manage.py go gotestsum cargo nextest
@@ -47,6 +48,9 @@ func (c command) narrowed() bool {
 		flag, _, _ := strings.Cut(word, "=")
 		if slices.Contains(filterFlags, flag) && onlyExcludes().MatchString(c.option(flag)) {
 			return false
+		}
+		if flag == "-p" && c.has("pytest", "go") {
+			return false // There it is for plugins, or for parallel runs.
 		}
 		if c.has("cargo") && c.has("--tests") && (flag == "--tests" || flag == "--lib") {
 			return false // Cargo adds these targets up, and --tests is all of them.
@@ -73,7 +77,7 @@ func (f *folder) runsWholeSuite(c command) bool {
 			return false // It picks the tests that have a mark.
 		case word == "-e" && c.has("tox") && !testEnvironment().MatchString(c.option("-e")):
 			return false
-		case word == "-x" && c.has("pytest"):
+		case word == "-x" && c.has("pytest"), word == "--cov" && strings.HasPrefix(c.option("--cov"), "-"):
 		case word == "-v" && c.has("dotnet"):
 			i++
 		case slices.Contains(valueFlags, word):

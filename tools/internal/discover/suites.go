@@ -141,22 +141,11 @@ func (f *finder) lacksTests(c choice) bool {
 	if slices.ContainsFunc(c.steps, func(step command) bool { return f.folder(step.dir).missesJVMModules(step) }) {
 		return true
 	}
-	if slices.ContainsFunc(c.steps, f.reachesNoPackage) && !slices.ContainsFunc(c.steps, command.runsTests) {
-		return true
-	}
 	return slices.ContainsFunc(c.steps, command.runsTests) && !slices.ContainsFunc(c.suites, func(one suite) bool {
 		isSource, known := sourceFiles[one.ecosystem]
 		here := f.folder(one.dir)
 		return !known || !here.hasFile(isSource().MatchString) || here.hasFile(func(name string) bool {
 			return isSource().MatchString(name) && !strings.HasPrefix(name, "bench") && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
 		})
-	})
-}
-
-// reachesNoPackage reports whether a step runs a script in each package, though none has it. Nx may have it from a plugin.
-func (f *finder) reachesNoPackage(step command) bool {
-	called := f.call(step)
-	return f.runsMembers(step) && !step.has("nx") && !slices.ContainsFunc(f.foldersOf(called), func(member *folder) bool {
-		return len(matching(member.scriptsOf(called.runner), called)) > 0
 	})
 }

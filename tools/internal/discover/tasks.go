@@ -200,7 +200,11 @@ func taskBody(call string, definition any) string {
 			rows = append(rows, "cd "+dir)
 		}
 		for _, key := range []string{"cmds", "cmd", "command", "run", "shell", "file"} {
-			rows = append(rows, taskBody(call, value[key]))
+			if body := taskBody(call, value[key]); body != "" && value["ignore_error"] == true {
+				rows = append(rows, body+" || true")
+			} else {
+				rows = append(rows, body)
+			}
 		}
 		if value["watch"] == true {
 			rows = append(rows, call+" --watch")
