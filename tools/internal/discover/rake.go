@@ -57,11 +57,12 @@ func (f *folder) addRakeTasks(scripts map[string]script, name string) {
 			if strings.TrimSpace(inner) != "" && indentation(inner) <= depth {
 				break
 			}
-			if strings.HasPrefix(body, "rubocop") {
+			switch {
+			case strings.HasPrefix(body, "rubocop"):
 				body += " " + rubyPunctuation.Replace(inner) // Its options may ask for corrections.
-			} else if bareSystem().MatchString(inner) {
+			case bareSystem().MatchString(inner):
 				body += "\n" + rubyPunctuation.Replace(inner) + " || true" // Unlike sh, it raises nothing.
-			} else if !strings.HasPrefix(strings.TrimSpace(inner), "puts") {
+			case !strings.HasPrefix(strings.TrimSpace(inner), "puts"):
 				body += "\n" + rubyPunctuation.Replace(rakeInvokes().ReplaceAllString(inner, "\nrake $1\n"))
 			}
 		}
