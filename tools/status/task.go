@@ -117,7 +117,7 @@ func evidence(s *store.Snapshot, verdict *gate.Verdict) (list []schemas.Evidence
 		if given.Path != "" && s.Files.File(given.Path).Denied != "" {
 			continue
 		}
-		result := schemas.EvidenceResult{ID: given.ID, Path: given.Path, URL: given.URL}
+		result := schemas.EvidenceResult{ID: given.ID, Identity: task.Identity(&given), Path: given.Path, URL: given.URL}
 		if at := slices.IndexFunc(verdict.Evidence, func(judged schemas.EvidenceResult) bool { return judged.ID == given.ID }); at >= 0 {
 			result = verdict.Evidence[at]
 		}
