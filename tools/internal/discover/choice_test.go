@@ -250,3 +250,72 @@ func TestALargeGoWorkspaceGetsOneCheck(t *testing.T) {
 		"before it":        {workspace("1.24"), []string{"go test ./m/a/... ./m/b/... ./m/c/... ./m/d/... ./m/e/... ./m/f/... ./m/g/... ./m/h/... ./m/i/..."}},
 	}.check(t)
 }
+
+func TestTestsGetTheBuildThatTheyNeed(t *testing.T) {
+	const both = `"build": "tsc", "test": "jest"`
+	after := []string{"npm run build", "npm run test after npm-build"}
+	proposals{
+		"a sentence":            {files{"package.json": scripts(both), "AGENTS.md": "Always build before running tests."}, after},
+		"a chain":               {files{"package.json": scripts(both), "CONTRIBUTING.md": "`npm run build && npm run test`"}, after},
+		"a sentence against it": {files{"package.json": scripts(both), "AGENTS.md": "Tests do not need a build."}, []string{"npm run test"}},
+		"other tests":           {files{"package.json": scripts(both), "AGENTS.md": "E2E tests require a build."}, []string{"npm run test"}},
+		"a script that builds":  {files{"package.json": scripts(both + `, "pretest": "npm run build"`), "AGENTS.md": "Tests need a build."}, []string{"npm run test"}},
+		"packages that import each other's builds": {
+			files{
+				"package.json": scripts(both), "pnpm-workspace.yaml": "", workflow: runs("pnpm build", "pnpm test"),
+				"a/package.json": `{"name": "a", "main": "dist/a.js"}`, "b/package.json": `{"dependencies": {"a": "workspace:*"}}`,
+			},
+			[]string{"pnpm run build", "pnpm run test after pnpm-build"},
+		},
+		"a job that only happens to build": {files{"package.json": scripts(both), workflow: runs("npm run build", "npm test")}, []string{"npm run test"}},
+		"a build that rewrites":            {files{"package.json": scripts(`"build": "prettier -w . && tsc", "test": "jest"`), "AGENTS.md": "Tests need a build."}, []string{"npm run test"}},
+	}.check(t)
+}
+
+func TestWhatARunnerIsNotAskedForDoesNotCount(t *testing.T) {
+	const branches = "test:\nifdef UPDATE\n\tgo test ./... -update\nelse\n\tgo test ./...\nendif\n"
+	proposals{
+		"a variable that is not set": {files{"Makefile": branches}, []string{"make test"}},
+		"one that is":                {files{"Makefile": "UPDATE ?= 1\n" + branches}, nil},
+		"the other branch":           {files{"Makefile": "test:\nifeq ($(FIX),1)\n\ttrue\nelse\n\tblack .\nendif\n\tpytest\n"}, nil},
+		"a parameter's default":      {files{"justfile": "test *flags='--snapshot-update':\n  pytest {{ flags }}\n"}, nil},
+		"a shell's variable":         {files{"Makefile": "test:\n\tsh all.sh\n", "all.sh": "if [ -n \"$WATCH\" ]; then\n  jest --watch\nelse\n  jest\nfi\n"}, []string{"make test"}},
+		"one that the caller sets":   {files{"Makefile": "test:\n\tWATCH=1 sh all.sh\n", "all.sh": "if [ -n \"$WATCH\" ]; then\n  jest --watch\nelse\n  jest\nfi\n"}, []string{"npx --no-install jest"}},
+		"a variable of just":         {files{"justfile": "neat := 'black .'\ntest:\n  {{neat}}\n  pytest\n"}, nil},
+	}.check(t)
+}
+
+func TestLessUsualPlaces(t *testing.T) {
+	proposals{
+		"a command with no backticks": {files{"Cargo.toml": "[package]", "AGENTS.md": "- **Test:** cargo test --all-features\r\n"}, []string{"cargo test --all-features"}},
+		"settings that are gone":      {files{"Makefile": "test:\n\tphpunit -c phpunit.xml\n", "composer.json": scripts(`"test:unit": "phpunit -c tests/unit.xml"`), "tests/unit.xml": ""}, []string{"composer run test:unit"}},
+		"a script that a guide names": {files{"Makefile": "test: go-test\n\tgofmt -w .\ngo-test:\n\tgo test -race ./...\n", "CONTRIBUTING.md": "`make go-test`"}, []string{"make go-test"}},
+		"the features of CI":          {files{"Cargo.toml": "[package]", "CONTRIBUTING.md": "`cargo test`", workflow: runs("cargo test --all-features")}, []string{"cargo test --all-features"}},
+		"those of one job only":       {files{"Cargo.toml": "[package]", "AGENTS.md": "`cargo test`", workflow: runs("cargo test --all-features", "cargo test")}, []string{"cargo test"}},
+		"half of a package":           {files{"package.json": "{}", "android/build.gradle": "plugins {}", "android/src/test/A.kt": ""}, nil},
+		"PHPUnit's settings":          {files{"composer.json": "{}", "tests/phpunit.xml": ""}, []string{"php vendor/bin/phpunit -c tests/phpunit.xml"}},
+	}.check(t)
+}
+
+func TestARunnerOfTheProjectsOwn(t *testing.T) {
+	proposals{
+		"a gem's program":  {files{"Gemfile": "source", "exe/try": "#!/usr/bin/env ruby", "CLAUDE.md": "**Running tests:**\n- `bundle exec try`"}, []string{"bundle exec try"}},
+		"by its name":      {files{"setup.py": "x", "tests/__init__.py": "", "runtests.py": "x", "AGENTS.md": "`python runtests.py`"}, []string{"python runtests.py"}},
+		"by its argument":  {files{"x.py": "x", "AGENTS.md": "`./x.py build`, then `./x.py test`"}, []string{"./x.py test"}},
+		"one that is gone": {files{"AGENTS.md": "`./x.py test`"}, nil},
+		"a linter":         {files{"types.sh": "phpstan analyse $1", "AGENTS.md": "`./types.sh test`"}, nil},
+		"one that writes":  {files{"x.py": "open('a.txt', 'w')", "a.txt": "", "AGENTS.md": "`./x.py test`"}, nil},
+	}.check(t)
+}
+
+func TestALinterKeepsTheProjectsPaths(t *testing.T) {
+	const settings = "[project]\n[tool.ruff]\n[tool.mypy]\n"
+	proposals{
+		"from a script that also fixes": {
+			files{"pyproject.toml": settings, "src/a.py": "", "Makefile": "lint:\n\truff check --fix src\n\tmypy -p shop\n"},
+			[]string{"ruff check --no-fix src", "mypy -p shop"},
+		},
+		"from CI":     {files{"pyproject.toml": settings, workflow: runs("mypy --strict .")}, []string{"ruff check --no-fix .", "mypy --strict ."}},
+		"in settings": {files{"pyproject.toml": settings + "files = ['src']\n"}, []string{"ruff check --no-fix .", "mypy"}},
+	}.check(t)
+}

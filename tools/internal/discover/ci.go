@@ -51,7 +51,10 @@ func (t *tree) readCI() (all []command) {
 			job := file.Jobs[id]
 			for _, step := range job.Steps {
 				if dir, found := t.moved(".", cmp.Or(step.Dir, job.Defaults.Run.Dir, file.Defaults.Run.Dir, ".")); found {
-					all = append(all, t.commandsOfStep(dir, step.Run)...)
+					for _, c := range t.commandsOfStep(dir, step.Run) {
+						c.job = name + " " + id
+						all = append(all, c)
+					}
 				}
 			}
 		}
@@ -111,16 +114,16 @@ func (t *tree) runsInCI(c command) bool {
 	return called != nil && len(called.arguments) > 0 && t.ciScripts()[scriptKey(called, called.arguments[0])]
 }
 
-// testsInCI gives the folder's scripts of any name that CI runs for whole suites of tests.
-func (f *folder) testsInCI() (all []candidate) {
-	for _, c := range f.ci() {
+// testsAmong gives the folder's scripts of any name that some commands, such as CI's, call for whole suites of tests.
+func (f *folder) testsAmong(commands []command) (all []candidate) {
+	for _, c := range commands {
 		called := f.call(c)
 		if called == nil || c.dir != f.dir || called.dir != f.dir || len(called.arguments) == 0 || len(called.filters) > 0 || !isEverydayName(called.arguments[0]) {
 			continue
 		}
 		name := called.arguments[0]
-		if suiteRank(name) < 0 && f.scriptsOf(called.runner)["test"].source != "" {
-			continue // Beside the script for all, it is for a part.
+		if suiteRank(name) < 0 && f.scriptsOf(called.runner)["test"].source != "" && slices.ContainsFunc(f.expand(c), isJavaScriptTest) {
+			continue // Beside the script for all, it is for a part, which its tool's words may not show.
 		}
 		next := f.scriptCandidate(called.runner, name)
 		if called.allMembers {
@@ -133,6 +136,8 @@ func (f *folder) testsInCI() (all []candidate) {
 	}
 	return all
 }
+
+func isJavaScriptTest(c command) bool { return c.testEcosystem() == javascript }
 
 // selectingFlags decide which tests a tool runs, or how strictly. One that ends in a space takes a value.
 var selectingFlags = map[string][]string{

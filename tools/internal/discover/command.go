@@ -19,6 +19,7 @@ type command struct {
 	// unheeded says that the script throws its status away.
 	unheeded bool
 	script   string // the file that it stands in
+	job      string // of CI, if it is one's step
 }
 
 var (

@@ -32,6 +32,7 @@ type candidate struct {
 	source string // the build file's place that defines it
 	named  string // the instruction file that names it, if one does
 	caveat string
+	needs  []string // the ids of the checks that must pass before it
 }
 
 // choice is a command for tests that was taken.
@@ -61,8 +62,8 @@ func Checks(s *store.Snapshot) Proposals {
 			continue // It is an app that tests run against.
 		}
 		here, taken := f.folder(dir), false
-		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.testsInCI(),
-			here.toolAlone(), here.defaultTests(), here.suitesBelow()) {
+		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.testsAmong(f.ci()),
+			here.testsAmong(here.namedCommands()), here.ownRunners(), here.toolAlone(), here.defaultTests(), here.suitesBelow()) {
 			taken = f.take(c) || taken
 		}
 		for _, c := range here.scriptsNamed(coverageSuites) {
@@ -73,6 +74,9 @@ func Checks(s *store.Snapshot) Proposals {
 	}
 	for _, test := range f.tests {
 		f.Tests = true
+		if build, needed := f.buildBefore(test); needed {
+			test.needs = []string{f.add(build, f.scope(test.suites))}
+		}
 		f.add(test.candidate, f.scope(test.suites))
 		if doctests, lacking := f.doctestsBeside(test); lacking {
 			f.add(doctests, f.scope(test.suites))
@@ -163,14 +167,15 @@ func (f *finder) cannotFail(steps []command, matters func(command) bool) bool {
 	return !works
 }
 
-func (f *finder) add(c candidate, scope string) {
+// add proposes a command, unless it is proposed already, and gives the id of its check.
+func (f *finder) add(c candidate, scope string) string {
 	c.command = f.frozen(c.command)
 	if c.words[0] == "go" && f.folder(c.dir).isOutsideWork() {
 		c.env = append(c.env, "GOWORK=off")
 	}
 	item := &schemas.Item{
 		ID: c.id, Kind: schemas.ItemCheck, Text: "`" + matrix.CommandLine(c.words) + "` passes.",
-		Sources: []string{c.source}, Origin: "discovered in " + cmp.Or(c.named, citeref.Path(c.source)), Check: schemas.Check{Run: c.words},
+		Sources: []string{c.source}, Origin: "discovered in " + cmp.Or(c.named, citeref.Path(c.source)), Check: schemas.Check{Run: c.words, DependsOn: c.needs},
 	}
 	if c.dir != "." {
 		item.Dir = c.dir
@@ -188,7 +193,7 @@ func (f *finder) add(c candidate, scope string) {
 	}
 	for _, other := range f.Items {
 		if other.Dir == item.Dir && slices.Equal(other.Run, item.Run) {
-			return
+			return other.ID
 		}
 		if other.ID == item.ID {
 			item.ID += "-" + schemas.ShortDigest(4, append([]string{c.dir}, c.words...)...)
@@ -200,6 +205,7 @@ func (f *finder) add(c candidate, scope string) {
 	}
 	item.Derive()
 	f.Items = append(f.Items, item)
+	return item.ID
 }
 
 func under(name, dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }

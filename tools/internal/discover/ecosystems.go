@@ -30,6 +30,8 @@ var (
 	denoTestFile  = lazy.Regexp(`(^|[/._])test\.m?[jt]sx?$`)
 )
 
+var phpunitSettings = []string{"phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"}
+
 var allEcosystems = []string{golang, rust, python, jvm, dotnet, ruby, php, swift, elixir, javascript}
 
 // buildFile is the folder's file that makes it a project of an ecosystem, or "".
@@ -141,6 +143,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		if f.has(wrapper) {
 			c.words[0] = "./" + wrapper
 		}
+		if tool == "gradle" && f.isPartOfPackage() {
+			c.words = nil
+		}
 		// An app's Android shell, or a build's own plugins, tend to have no tests.
 		if f.dir != "." && !f.hasFile(func(name string) bool {
 			return jvmTestFile().MatchString(name) && !strings.HasPrefix(path.Base(name), "Example")
@@ -190,15 +195,22 @@ func (f *folder) rubyTest() []string {
 }
 
 func (f *folder) phpTest() []string {
+	words := []string{"php", f.composerBin() + "/phpunit"}
 	switch {
-	case !f.has("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"):
-		return nil
 	case f.has("artisan"):
-		return []string{"php", "artisan", "test"}
+		words = []string{"php", "artisan", "test"}
 	case strings.Contains(f.text("composer.json"), "pestphp/pest"):
-		return []string{"php", f.composerBin() + "/pest"}
+		words[1] = f.composerBin() + "/pest"
 	}
-	return []string{"php", f.composerBin() + "/phpunit"}
+	if f.has(phpunitSettings...) {
+		return words
+	}
+	for _, dir := range []string{"tests", "test", "Tests", "config", "build"} {
+		if file := f.folder(f.path(dir)).first(phpunitSettings...); file != "" {
+			return append(words, "-c", dir+"/"+file)
+		}
+	}
+	return nil
 }
 
 // composerBin is where Composer installs the programs.

@@ -52,7 +52,7 @@ var knownEffects = sync.OnceValue(func() effects {
 		lints: anyOf(`eslint`, `oxlint`, `stylelint`, `prettier`, `biome (lint|check|ci|format)`, `(next|ng|deno|expo|buf) lint`, `(deno|astro|ruff|ty|cargo|pyrefly|dprint) check`,
 			`tsc`, `tsgo`, `vue-tsc`, `svelte-check`, `svelte-kit sync`, `knip`, `publint`, `markdownlint\S*`, `cspell`, `flake8`, `pylint`, `mypy`, `(based)?pyright`,
 			`go vet`, `golangci-lint\S* run`, `staticcheck`, `gofmt`, `cargo (\+\S+ )?clippy`, `rubocop`, `standardrb`, `phpstan`, `phpcs`, `php-cs-fixer`, `shellcheck`),
-		updates:  regexp.MustCompile(`(?i)(^-D|[-_.=]|^)(update|(re-?)?record|bless|regen|overwrite|rewrite|accept|approve|tap_snapshot|fix([-_=]|$))`),
+		updates:  regexp.MustCompile(`(?i)(^-D|[-_.=]|^)(update|(re-?)?record|bless|regen|overwrite|rewrite|accept|approve|tap_snapshot|fix([-_=]|$))|^(\w+_)?(watch|write)(_\w+)?=`),
 		declines: regexp.MustCompile(`(?i)^--no-|(^|_)(no|skip|disable)_|=(no|none|never|off|false|0|)$|[${]`),
 		settings: []writingSetting{
 			{anyOf(`ruff`), []string{"pyproject.toml", "ruff.toml", ".ruff.toml"}, regexp.MustCompile(`(?m)^\s*fix(-only)?\s*=\s*true`)},
@@ -66,6 +66,8 @@ var knownEffects = sync.OnceValue(func() effects {
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.ini"}, regexp.MustCompile(`env_?list *=.*(\n[ \t].*)*(generat|fix|update)`)},
 			{anyOf(`(vite|rslib|bun) build`, `tsup`, `tsdown`, `rollup`, `webpack`, `unbuild`, `ncc`), []string{"dist"}, anything},
 			{regexp.MustCompile(` tsc( -p \S+| -b| --build)? $`), []string{"dist"}, anything},
+			{anyOf(`yardoc`, `yard doc`), []string{"doc"}, anything},
+			{anyOf(`next (build|typegen)`), []string{"next-env.d.ts"}, anything},
 			{anyOf(`mocha`), []string{".mocharc.json", ".mocharc.yml", ".mocharc.js"}, regexp.MustCompile(`watch"?: *true`)},
 			{anyOf(`(vue-)?tsc`), []string{"tsconfig.tsbuildinfo"}, anything},
 			{anyOf(`composer update`), []string{"composer.lock"}, anything},

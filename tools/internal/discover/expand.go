@@ -243,6 +243,9 @@ func matching(scripts map[string]script, c *call) []string {
 			names = append(names, name)
 		}
 	}
+	if c.runner == makeTargets {
+		names = append(names, patternRules(scripts, patterns)...)
+	}
 	return names
 }
 

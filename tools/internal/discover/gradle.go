@@ -72,3 +72,8 @@ func (f *folder) missesJVMModules(c command) bool {
 		return module.has("src/test") && jvmPlugin().MatchString(module.text(module.buildFile(jvm))) && !strings.HasPrefix(path.Base(module.dir), "build")
 	})
 }
+
+// isPartOfPackage reports whether the folder is the Android half of a JavaScript package, which only an app can build.
+func (f *folder) isPartOfPackage() bool {
+	return f.dir != "." && f.folder(path.Dir(f.dir)).has("package.json") && path.Base(f.dir) == "android" && !f.has("settings.gradle", "settings.gradle.kts")
+}

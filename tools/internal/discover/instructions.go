@@ -22,11 +22,13 @@ var (
 	// announcesTests matches the words before a command, if they say no more than that it runs the tests.
 	announcesTests = lazy.Regexp(`(?i)^\W*(to )?run (all )?(the )?tests( with)?\W*$`)
 	labelsTests    = lazy.Regexp(`(?i)^\W*(run )?(all|full)( test)? (suite|tests)\W*:\W*$`)
-	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
-	saysAllSuites  = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
-	demands        = lazy.Regexp(`(?i)\b(all tests must pass|always run the full test suite( with)?)\W*$`)
-	clientsOwn     = lazy.Regexp(`^\.(codex|claude|cursor)/`)
-	oneSystem      = lazy.Regexp(`(?i)mac-?os|windows`)
+	// bareCommand matches a line that labels a command for the tests, and has no backticks.
+	bareCommand   = lazy.Regexp("(?m)^((?i:[-* ]*(?:run )?(?:all |unit )?tests?)[*:]*:[*]* +)([a-z.][^`\r\n]*)")
+	saysAllTests  = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
+	saysAllSuites = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
+	demands       = lazy.Regexp(`(?i)\b(all tests must pass|always run the full test suite( with)?)\W*$`)
+	clientsOwn    = lazy.Regexp(`^\.(codex|claude|cursor)/`)
+	oneSystem     = lazy.Regexp(`(?i)mac-?os|windows`)
 	// sharedSetting matches a variable that is the same on every machine, and no placeholder for a key.
 	sharedSetting = lazy.Regexp(`^(PYTHONPATH|DJANGO_SETTINGS_MODULE|\w+_ENV|CGO_ENABLED|GOFLAGS|GOEXPERIMENT|RUSTFLAGS|TZ)=`)
 	aboutTime     = lazy.Regexp(`(?i)\b(slow|long|fast|quick)`)
@@ -172,7 +174,8 @@ func (f *folder) standing(c command, code mention.Code, rank int) int {
 
 func (f *folder) codeIn(file string) []mention.Code {
 	if _, known := f.code[file]; !known {
-		f.code[file] = mention.CodeIn(strings.NewReplacer(" \\\r\n", " ", " \\\n", " ").Replace(f.text(file))) // A command may go on in the next line.
+		text := strings.NewReplacer(" \\\r\n", " ", " \\\n", " ").Replace(f.text(file)) // A command may go on in the next line.
+		f.code[file] = mention.CodeIn(bareCommand().ReplaceAllString(text, "$1`$2`"))
 	}
 	return f.code[file]
 }
@@ -274,14 +277,13 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	return usual, ownTool
 }
 
-// completed adds what a text takes for granted: an active Python environment, or that Cargo tests the whole workspace.
+// completed adds what a text takes for granted: an active Python environment, or that Cargo tests all the code.
 func (f *folder) completed(c command) []string {
-	manifest := f.text("Cargo.toml")
 	switch {
 	case c.words[0] == "pytest" && f.has("uv.lock", "poetry.lock", "pdm.lock"):
 		return append(f.pytestPrefix(), c.words...)
-	case c.line() == " cargo test " && strings.Contains(manifest, "[package]") && strings.Contains(manifest, "\nmembers") && !strings.Contains(manifest, "default-members"):
-		return f.cargo("test")
+	case c.words[0] == "cargo":
+		return f.completedCargo(c)
 	}
 	return c.words
 }
@@ -309,8 +311,7 @@ func (f *folder) judgeCall(c command, called *call, code mention.Code) (candidat
 	}
 	name := called.arguments[0]
 	rank := suiteRank(name)
-	isAnnounced := announcesTests().MatchString(code.Lead) || demands().MatchString(code.Lead) || saysAllTests().MatchString(after(code))
-	if rank < 0 && isAnnounced && slices.ContainsFunc(f.expand(c), command.runsTests) {
+	if rank < 0 && givesAllTests(code) && slices.ContainsFunc(f.expand(c), command.runsTests) {
 		rank = len(wholeSuites) // A script of any name, after those that have a usual one.
 	}
 	if called.runner == rakeTasks && name == "default" && f.folder(called.dir).rakeSuites() > 0 {

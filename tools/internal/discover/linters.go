@@ -35,23 +35,41 @@ func (f *finder) proposeLinters(here *folder) {
 	}
 }
 
-// asNamed gives Clippy or mypy with the project's own options, which often decide whether it can fail.
+// asNamed gives a linter with the project's own options, which often decide whether it can pass or fail.
 func (f *finder) asNamed(c candidate, tool string) candidate {
-	if tool != "clippy" && tool != "mypy" {
-		return c
-	}
 	here := f.folder(c.dir)
-	for _, one := range here.namedCommands() {
+	for _, one := range here.linterCalls(tool) {
 		options := one.words[slices.Index(one.words, tool)+1:]
-		isCall := one.has(tool) && slices.Contains([]string{"cargo", "mypy", "uv", "poetry", "pdm"}, one.words[0])
-		isStrict := tool == "clippy" && slices.Contains(options, "--") && !one.narrowed() && !one.has("--target", "--manifest-path")
-		hasFolder := tool == "mypy" && slices.ContainsFunc(options, func(word string) bool { return f.s.Files.File(here.path(word)).Dir })
-		if isCall && (isStrict || hasFolder) && !f.mayWrite(one) {
+		paths := slices.DeleteFunc(slices.Clone(options), func(word string) bool { return word != "." && !f.s.Files.File(here.path(word)).Exists })
+		hasFolder := slices.ContainsFunc(paths, func(word string) bool { return word == "." || f.s.Files.File(here.path(word)).Dir })
+		switch {
+		case tool == "ruff" && one.has("check") && hasFolder && one.option("--config", "--exclude") == "":
+			c.words = slices.Concat(c.words[:len(c.words)-1], paths)
+			return c
+		case f.mayWrite(one):
+		case tool == "clippy" && slices.Contains(options, "--") && !one.narrowed() && !one.has("--target", "--manifest-path"),
+			tool == "mypy" && (hasFolder || one.has("-p", "--package")):
 			c.words = append(c.words[:slices.Index(c.words, tool)+1], options...)
 			return c
 		}
 	}
 	return c
+}
+
+// linterCalls gives the calls of a linter in the folder: those that its guides, its CI and its scripts for linting make.
+func (f *folder) linterCalls(tool string) (all []command) {
+	commands := f.namedCommands()
+	for _, script := range f.lintScripts() {
+		commands = append(commands, script.command)
+	}
+	for _, c := range commands {
+		for _, step := range f.expand(c) {
+			if step.dir == f.dir && step.has(tool) && slices.Contains([]string{tool, "cargo", "uv", "poetry", "pdm", "python"}, step.words[0]) && !strings.ContainsAny(step.line(), "${") {
+				all = append(all, step)
+			}
+		}
+	}
+	return all
 }
 
 // mayWrite is true of every step that is not known to only read. Linters often mend what they find, and few checks are better than such a one.

@@ -9,7 +9,7 @@ import (
 var (
 	rakeNamespace = lazy.Regexp(`^namespace\W+(\w+)`)
 	rakeTask      = lazy.Regexp(`^(?:multi)?task[ (]+["':]*(\w+(?::\w+)*)["']?(.*)`)
-	// rakeLibraryTask matches the tasks that Minitest, RSpec and RuboCop define, with their optional name.
+	// rakeLibraryTask matches the tasks that Minitest, RSpec, RuboCop and YARD define, with their optional name.
 	rakeLibraryTask = lazy.Regexp(`^(?:::)?(\w+)::[\w:]*Task\.(?:new|create)[ (]*(?:["':]+(\w+)|(\w+):)?`)
 	bareSystem      = lazy.Regexp(`^\s*system[ (]+("[^"]*"|'[^']*')\)?\s*$`)
 	loadsTasks      = lazy.Regexp(`\b(load_tasks|load|import|Hoe)\b`)
@@ -89,6 +89,8 @@ func rakeHead(row string, open []rakeScope) (task, body string) {
 		task, body = "spec", "rspec"
 	case head[1] == "RuboCop":
 		task, body = "rubocop", "rubocop "+rubyPunctuation.Replace(strings.ReplaceAll(row, "|", " "))
+	case head[1] == "YARD":
+		task, body = "yard", "yardoc"
 	case strings.Contains(row, "TestTask"):
 		task, body = "test", "minitest"
 	}

@@ -16,8 +16,13 @@ var (
 	makeUse      = lazy.Regexp(`\$[({]([\w.]+)[)}]`)
 	// makePattern matches $(DIRS:%=test/%), which stands for the rule test/%.
 	makePattern = lazy.Regexp(`\$\(\w+:%=([^)]*)\)`)
-	justImport  = lazy.Regexp(`(?m)^import\?? +["'](.+)["']`)
-	justRecipe  = lazy.Regexp(`^@?([\w-]+)( [^:]*)?:([^=].*)?$`)
+	// makePrefix matches $(addprefix test-, $(DIRS)) and $(patsubst %,test-%,$(DIRS)), which stand for the rule test-%.
+	makePrefix = lazy.Regexp(`\$\((?:addprefix +|patsubst +%, *)([\w./-]+)%?, *\$\(\w+\)\)`)
+	justImport = lazy.Regexp(`(?m)^import\?? +["'](.+)["']`)
+	// justValue matches a variable, or a parameter with its default, whose value is a plain text.
+	justValue  = lazy.Regexp(`([\w-]+)(?: *:= *|=)(?:"([^"]*)"|'([^']*)')`)
+	justUse    = lazy.Regexp(`\{\{ *([\w-]+) *\}\}`)
+	justRecipe = lazy.Regexp(`^@?([\w-]+)( [^:]*)?:([^=].*)?$`)
 )
 
 func readMakefile(f *folder) map[string]script {
@@ -26,7 +31,7 @@ func readMakefile(f *folder) map[string]script {
 	exports := "" // those that make every recipe's tests write
 	variables := map[string]string{"MAKE": "make"}
 	for i := 0; i < len(files); i++ {
-		rows := strings.Split(f.text(files[i]), "\n")
+		rows := withoutUnaskedSettings(makePrefix().ReplaceAllString(f.text(files[i]), "$1%"))
 		for at := 0; at < len(rows); at++ {
 			row, _, _ := strings.Cut(rows[at], "#")
 			head, inline, _ := strings.Cut(makePattern().ReplaceAllString(row, "$1"), ";")
@@ -74,6 +79,20 @@ func readMakefile(f *folder) map[string]script {
 	return scripts
 }
 
+// patternRules gives the rules such as test-% that make those of some targets which have no rule of their own.
+func patternRules(scripts map[string]script, targets []string) (names []string) {
+	for name := range scripts {
+		start, end, isPattern := strings.Cut(name, "%")
+		if isPattern && start != "" && slices.ContainsFunc(targets, func(target string) bool {
+			return scripts[target].source == "" && strings.HasPrefix(target, start) && strings.HasSuffix(target, end)
+		}) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 func readJustfile(f *folder) map[string]script {
 	name := f.first("justfile", "Justfile", ".justfile")
 	scripts := map[string]script{}
@@ -86,12 +105,14 @@ func readJustfile(f *folder) map[string]script {
 
 func (f *folder) addRecipes(scripts map[string]script, name string) {
 	rows := strings.Split(f.text(name), "\n")
+	variables := strings.Join(slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return !strings.Contains(row, ":=") }), "\n")
 	for at, row := range rows {
 		head := justRecipe().FindStringSubmatch(row)
 		if head == nil {
 			continue
 		}
 		recipe, last := indented(rows, at, " \t")
+		recipe = withJustValues(recipe, variables+"\n"+head[2])
 		if strings.HasPrefix(strings.TrimSpace(recipe), "#!") {
 			recipe = strings.ReplaceAll(recipe, newShell, "") // It is one script.
 		}
@@ -101,6 +122,20 @@ func (f *folder) addRecipes(scripts map[string]script, name string) {
 		}
 		scripts[head[1]] = found
 	}
+}
+
+// withJustValues puts a variable's value after each use of it. The use stays, since a caller may give another value.
+func withJustValues(recipe, definitions string) string {
+	if !strings.Contains(recipe, "{{") {
+		return recipe
+	}
+	values := map[string]string{}
+	for _, set := range justValue().FindAllStringSubmatch(definitions, -1) {
+		values[set[1]] = set[2] + set[3]
+	}
+	return justUse().ReplaceAllStringFunc(recipe, func(use string) string {
+		return strings.TrimSpace(use + " " + values[strings.Trim(use, "{} ")])
+	})
 }
 
 // indented gives the recipe that follows a row, and its last row. Each line of it starts in the same folder.

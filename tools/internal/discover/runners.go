@@ -80,6 +80,8 @@ type packageFile struct {
 	Name           string
 	PackageManager string
 	Workspaces     json.RawMessage
+	Main, Exports  json.RawMessage
+	Dependencies   map[string]string
 	Scripts        map[string]any
 	Wireit         map[string]any
 	Config         map[string]any

@@ -133,19 +133,32 @@ func (f *finder) runs(c choice, one suite) bool {
 var (
 	sourceFiles = map[string]func() *regexp.Regexp{javascript: lazy.Regexp(`\.[cm]?[jt]sx?$`), python: lazy.Regexp(`\.py$`), rust: lazy.Regexp(`\.rs$`)}
 	testFile    = lazy.Regexp(`(?i)test|spec`)
+	notTest     = lazy.Regexp(`^bench|(^|/)(setupTests|(vitest|jest)\.(config|setup))\.\w+$`)
 	rustTest    = lazy.Regexp("test\\b[^\"]*\\]|```")
 )
 
 // lacksTests reports whether a choice would leave out most tests of its suite, or its tool would find none, as in a folder made from a template.
 func (f *finder) lacksTests(c choice) bool {
-	if slices.ContainsFunc(c.steps, func(step command) bool { return f.folder(step.dir).missesJVMModules(step) }) {
+	if slices.ContainsFunc(c.steps, func(step command) bool { return f.folder(step.dir).missesJVMModules(step) || f.lacksSettings(step) }) {
 		return true
 	}
 	return slices.ContainsFunc(c.steps, command.runsTests) && !slices.ContainsFunc(c.suites, func(one suite) bool {
 		isSource, known := sourceFiles[one.ecosystem]
 		here := f.folder(one.dir)
 		return !known || !here.hasFile(isSource().MatchString) || here.hasFile(func(name string) bool {
-			return isSource().MatchString(name) && !strings.HasPrefix(name, "bench") && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
+			return isSource().MatchString(name) && !notTest().MatchString(name) && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
 		})
 	})
+}
+
+var settingsFile = lazy.Regexp(`^[\w./-]+\.(xml|dist|[cm]?[jt]s|json|ini|toml)$`)
+
+// lacksSettings reports whether a test tool is given a file of settings that is gone, and that no developer is meant to make.
+func (t *tree) lacksSettings(step command) bool {
+	file := step.option("-c", "--config", "--configuration")
+	if !step.runsTests() || step.roams || t.call(step) != nil || step.has("docker", "docker-compose") || !settingsFile().MatchString(file) {
+		return false
+	}
+	here := t.folder(step.dir)
+	return !path.IsAbs(file) && !strings.Contains(file, "node_modules") && !t.s.Files.File(here.path(file)).Exists && !here.ignores(file)
 }

@@ -44,7 +44,7 @@ func (f *finder) twinsOf(c candidate) []candidate {
 	case !isLesserSuite(called.arguments[0]) && here.includesEndToEnd(called.runner, steps):
 		return here.scriptsNamed(unitSuites)
 	case slices.ContainsFunc(steps, command.watchesOutsideCI):
-		return slices.DeleteFunc(here.testsInCI(), func(twin candidate) bool {
+		return slices.DeleteFunc(here.testsAmong(f.ci()), func(twin candidate) bool {
 			return !f.isWholeSuite(twin.command) || slices.ContainsFunc(f.expand(twin.command), command.watchesOutsideCI)
 		})
 	}
