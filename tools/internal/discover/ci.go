@@ -114,31 +114,6 @@ func (t *tree) runsInCI(c command) bool {
 	return called != nil && len(called.arguments) > 0 && t.ciScripts()[scriptKey(called, called.arguments[0])]
 }
 
-// testsAmong gives the folder's scripts of any name that some commands, such as CI's, call for whole suites of tests.
-func (f *folder) testsAmong(commands []command) (all []candidate) {
-	for _, c := range commands {
-		called := f.call(c)
-		if called == nil || c.dir != f.dir || called.dir != f.dir || len(called.arguments) == 0 || len(called.filters) > 0 || !isEverydayName(called.arguments[0]) {
-			continue
-		}
-		name := called.arguments[0]
-		if suiteRank(name) < 0 && f.scriptsOf(called.runner)["test"].source != "" && slices.ContainsFunc(f.expand(c), isJavaScriptTest) {
-			continue // Beside the script for all, it is for a part, which its tool's words may not show.
-		}
-		next := f.scriptCandidate(called.runner, name)
-		if called.allMembers {
-			next.words = f.inEachPackage(name)
-			next.source = f.place("package.json", `"name"`)
-		}
-		if len(next.words) > 0 && next.source != "" && f.runsWholeSuites(next.command) {
-			all = append(all, next)
-		}
-	}
-	return all
-}
-
-func isJavaScriptTest(c command) bool { return c.testEcosystem() == javascript }
-
 // selectingFlags decide which tests a tool runs, or how strictly. One that ends in a space takes a value.
 var selectingFlags = map[string][]string{
 	golang: {"-short", "-race"},

@@ -163,3 +163,5 @@ func (c command) testEcosystem() string {
 }
 
 func (c command) runsTests() bool { return c.testEcosystem() != "" }
+
+func (c command) testsJavaScript() bool { return c.testEcosystem() == javascript }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/schemas/lazy"
 	"github.com/cairn/cairn/store"
 )
@@ -61,9 +60,4 @@ func (f *folder) programFile(line, word string) string {
 		}
 	}
 	return ""
-}
-
-// givesAllTests reports whether the words around a command say that it runs the tests.
-func givesAllTests(code mention.Code) bool {
-	return announcesTests().MatchString(code.Lead) || demands().MatchString(code.Lead) || saysAllTests().MatchString(after(code))
 }

@@ -105,3 +105,30 @@ func (f *folder) canRun(tool string) bool {
 	declared := regexp.MustCompile(`(?m)["']` + tool + `["'\[ <>=~]|^` + tool + ` *=`)
 	return f.pythonPrefix() == nil || declared.MatchString(f.text("pyproject.toml")+f.text("Pipfile")+f.text(f.first("uv.lock", "poetry.lock")))
 }
+
+// toxCommands gives the lines of tox.ini for the environments that a command runs.
+func (f *folder) toxCommands(c command) string {
+	sections := strings.Split("\n"+f.text("tox.ini"), "\n[")
+	environments := c.line()
+	if !strings.Contains(environments, " -e") {
+		for _, section := range sections {
+			if strings.HasPrefix(section, "tox]") {
+				environments = section
+			}
+		}
+	}
+	var body strings.Builder
+	for _, section := range sections {
+		title, rest, _ := strings.Cut(section, "]")
+		name, isEnvironment := strings.CutPrefix(title, "testenv")
+		if _, commands, found := strings.Cut(rest, "\ncommands"); found && isEnvironment && strings.Contains(environments, strings.TrimPrefix(name, ":")) {
+			for i, row := range strings.Split(commands, "\n") {
+				if i > 0 && row != "" && row[0] != ' ' && row[0] != '\t' {
+					break
+				}
+				body.WriteString(strings.TrimLeft(row, " =") + "\n")
+			}
+		}
+	}
+	return body.String()
+}

@@ -47,7 +47,7 @@ func isEverydayName(name string) bool {
 func (t *tree) runsWholeSuites(c command) bool {
 	tools := slices.DeleteFunc(t.expand(c), func(step command) bool { return !step.runsTests() || t.runsScript(step) })
 	return len(tools) > 0 && !slices.ContainsFunc(tools, func(step command) bool {
-		return step.testEcosystem() != javascript && !t.folder(step.dir).runsWholeSuite(step)
+		return !step.testsJavaScript() && !t.folder(step.dir).runsWholeSuite(step)
 	})
 }
 
@@ -103,7 +103,7 @@ func (f *folder) toolAlone() (all []candidate) {
 		tool := command{dir: f.dir, words: slices.DeleteFunc(slices.Clone(tools[0].words), unaskedFlag().MatchString)}
 		// A script that builds its command line in a variable leaves an empty setting before it.
 		tool.env = slices.DeleteFunc(slices.Clone(tools[0].env), func(setting string) bool { return strings.HasSuffix(setting, "=") })
-		isJavaScript := tool.testEcosystem() == javascript
+		isJavaScript := tool.testsJavaScript()
 		if strings.ContainsAny(tool.line(), "${>") || !isJavaScript && (!f.runsWholeSuite(tool) || !tool.hasOptions()) {
 			continue // With no options, the ecosystem's default serves.
 		}
@@ -129,6 +129,29 @@ func (f *folder) scriptsNamed(names []string) []candidate {
 					all = append(all, f.scriptCandidate(r, spelt))
 				}
 			}
+		}
+	}
+	return all
+}
+
+// testsAmong gives the folder's scripts of any name that some commands, such as CI's, call for whole suites of tests.
+func (f *folder) testsAmong(commands []command) (all []candidate) {
+	for _, c := range commands {
+		called := f.call(c)
+		if called == nil || c.dir != f.dir || called.dir != f.dir || len(called.arguments) == 0 || len(called.filters) > 0 || !isEverydayName(called.arguments[0]) {
+			continue
+		}
+		name := called.arguments[0]
+		if suiteRank(name) < 0 && f.scriptsOf(called.runner)["test"].source != "" && slices.ContainsFunc(f.expand(c), command.testsJavaScript) {
+			continue // Beside the script for all, it is for a part, which its tool's words may not show.
+		}
+		next := f.scriptCandidate(called.runner, name)
+		if called.allMembers {
+			next.words = f.inEachPackage(name)
+			next.source = f.place("package.json", `"name"`)
+		}
+		if len(next.words) > 0 && next.source != "" && f.runsWholeSuites(next.command) {
+			all = append(all, next)
 		}
 	}
 	return all
