@@ -53,8 +53,8 @@ var (
 	pathLike = lazy.Regexp(`^[\pL\pN_.@()\[\] +-]+(/[\pL\pN_.@()\[\] +-]+)*/?$`)
 	link     = lazy.Regexp(`\]\((?:mdc:)?([^)#\s]+)`)
 	place    = lazy.Regexp(`(:\d[\d,-]*|#.*|::.*|/\.\.\.|/\*\*?(/\*)?)$`)
-	// notThis matches the words before a name that is given as an example, or as what not to use.
-	notThis = lazy.Regexp(`(?i)\b(not|instead of|rather than|e\.g\.|for example|defaults? to)\W*$`)
+	// notThis matches the words before a name that is given as an example, as a build's output, or as what not to use.
+	notThis = lazy.Regexp(`(?i)\b(not|instead of|rather than|e\.g\.|for example|defaults? to|an? generated)\W*$`)
 	// inExamples matches the start of a line up to any name in a sentence or a bracket of examples.
 	inExamples = lazy.Regexp(`(?i)(\(like|\be\.g\.|\bfor (example|instance)|\bsuch as)([^).]|\.\S)*$`)
 	// exampleHeading matches the heading of a table's column of made-up names.

@@ -55,7 +55,7 @@ func undefinedScript(r Reader, words []string) string {
 	case "composer":
 		// A plugin may add a command of any name, though seldom one that is usual for a script.
 		mayBePlugins := !explicit && !customaryScript().MatchString(name) && !strings.Contains(name, ":")
-		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json"), func(text string) bool {
+		missing = !slices.Contains(composerCommands, name) && lacks(r, isNamed("composer.json", "composer.*.json"), func(text string) bool {
 			return hasScript(name)(text) || mayBePlugins && strings.Contains(text, `"allow-plugins"`)
 		})
 	case "make":

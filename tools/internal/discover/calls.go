@@ -104,7 +104,7 @@ func (t *tree) readCall(c *call, words []string) *call {
 			if !strings.Contains(value, "*") {
 				c.filters = append(c.filters, value)
 			}
-		case slices.Contains([]string{"-r", "--recursive", "--workspaces", "-ws", "workspaces"}, flag):
+		case slices.Contains([]string{"-r", "--recursive", "--workspaces", "-ws", "--ws", "workspaces"}, flag):
 			c.allMembers = true
 		case strings.HasPrefix(flag, "-") || len(c.arguments) == 0 && slices.Contains([]string{"run", "run-script", "run-many", "foreach", "r"}, flag):
 		case c.runner.programs[0] == "hatch":

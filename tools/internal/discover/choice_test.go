@@ -267,6 +267,13 @@ func TestTestsGetTheBuildThatTheyNeed(t *testing.T) {
 			},
 			[]string{"pnpm run build", "pnpm run test after pnpm-build"},
 		},
+		"one package that builds itself": {
+			files{
+				"package.json":   `{"workspaces": ["a"], "scripts": {"build": "tsc -b", "test": "npm run test --ws"}}`,
+				"a/package.json": scripts(`"test": "tsc && jest"`), "AGENTS.md": "Tests need a build.",
+			},
+			after,
+		},
 		"a job that only happens to build": {files{"package.json": scripts(both), workflow: runs("npm run build", "npm test")}, []string{"npm run test"}},
 		"a build that rewrites":            {files{"package.json": scripts(`"build": "prettier -w . && tsc", "test": "jest"`), "AGENTS.md": "Tests need a build."}, []string{"npm run test"}},
 	}.check(t)
@@ -317,5 +324,44 @@ func TestALinterKeepsTheProjectsPaths(t *testing.T) {
 		},
 		"from CI":     {files{"pyproject.toml": settings, workflow: runs("mypy --strict .")}, []string{"ruff check --no-fix .", "mypy --strict ."}},
 		"in settings": {files{"pyproject.toml": settings + "files = ['src']\n"}, []string{"ruff check --no-fix .", "mypy"}},
+	}.check(t)
+}
+
+func TestTestsThatNeedMoreThanTheCode(t *testing.T) {
+	const pytest = "[project]\n[tool.pytest]\n"
+	proposals{
+		"a folder that needs a key": {
+			files{
+				"pyproject.toml": pytest, "shop/__init__.py": "", "shop/a_test.py": "", "tests/test_a.py": "",
+				"AGENTS.md": "```sh\n# Smoke tests (requires SHOP_KEY)\npytest tests/\n# Unit tests\npytest shop/\n```",
+			},
+			[]string{"pytest shop/"},
+		},
+		"a target that CI runs in a container": {
+			files{"Makefile": "test:\n\tpytest --ignore=integration\ntest-all:\n\tpytest\n", workflow: runs("docker exec web make test-all")},
+			[]string{"make test"},
+		},
+		"a project with its own environment": {
+			files{"pyproject.toml": pytest, "test_a.py": "", "api/pyproject.toml": pytest, "api/poetry.lock": "", "api/tests/test_a.py": ""},
+			[]string{"pytest --ignore=api", "poetry run pytest in api for api/**"},
+		},
+		"a Puppet module": {
+			files{"Gemfile": "source", "Rakefile": "", ".rspec": "", "spec/spec_helper_acceptance.rb": ""},
+			[]string{"bundle exec rake spec"},
+		},
+	}.check(t)
+}
+
+func TestACommandWithNothingToRun(t *testing.T) {
+	proposals{
+		"a module with no tests":    {files{"bom/pom.xml": "<project/>", "AGENTS.md": "`cd bom && mvn test`"}, nil},
+		"a script that only fails":  {files{"package.json": scripts(`"test": "echo none yet && exit 1"`)}, nil},
+		"an app that tests examine": {files{"integrationtest/app/package.json": scripts(`"test": "jest"`)}, nil},
+	}.check(t)
+}
+
+func TestAPackageOfTestsIsForTheCodeAroundIt(t *testing.T) {
+	proposals{
+		"at the root": {files{"tests/package.json": scripts(`"test": "jest"`), "AGENTS.md": "`cd tests && npm test`"}, []string{"npm test in tests"}},
 	}.check(t)
 }

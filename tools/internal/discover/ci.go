@@ -93,7 +93,8 @@ func (t *tree) readCIScripts() map[string]bool {
 	keys := map[string]bool{}
 	seen := map[string]bool{}
 	for _, c := range t.ci() {
-		if seen[c.dir+c.line()] || t.call(c) == nil {
+		// In a container, a script has services that a user's machine lacks.
+		if seen[c.dir+c.line()] || t.call(c) == nil || c.has("docker", "docker-compose") {
 			continue
 		}
 		seen[c.dir+c.line()] = true

@@ -64,6 +64,11 @@ func (c command) has(words ...string) bool {
 
 func (c command) equals(other command) bool { return c.dir == other.dir && c.line() == other.line() }
 
+// names reports whether an argument is a folder, or lies in it.
+func (c command) names(dir string) bool {
+	return slices.ContainsFunc(c.words, func(word string) bool { return under(path.Join(c.dir, word), dir) })
+}
+
 // among gives the first of the command's words that is in a list, or "".
 func (c command) among(list []string) string {
 	for _, word := range c.words {

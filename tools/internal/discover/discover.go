@@ -162,7 +162,7 @@ func (f *finder) cannotFail(steps []command, matters func(command) bool) bool {
 		if onlyCalls && !f.isDefined(f.call(step)) && !slices.ContainsFunc(steps, matters) {
 			return true
 		}
-		works = works || !step.alwaysSucceeds() && !onlyCalls
+		works = works || !step.onlySetsStatus() && !onlyCalls
 	}
 	return !works
 }

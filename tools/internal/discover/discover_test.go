@@ -455,6 +455,7 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 		{"Makefile": "test: check-api\ncheck-%:\n\tgofmt -w $*\n\tgo test ./...\n"},
 		{"Makefile": "test:\n\trake\n", "Rakefile": "YARD::Rake::YardocTask.new\ntask default: :yard\n", "doc/index.html": ""},
 		{"Makefile": "test:\n\tnext build\n\tjest\n", "next-env.d.ts": "", "a.test.js": ""},
+		{"package.json": scripts(`"test": "hardhat test"`), "typechain-types/index.ts": ""},
 		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
 		{"Makefile": "test:\n\tgradle test\n", "app/build.gradle": "classes.dependsOn(\n  'ktlintFormat'\n)"},
 	}

@@ -25,7 +25,6 @@ const (
 var (
 	includedBuild = lazy.Regexp(`(?m)^includeBuild\W+([\w/-]+)`)
 	nxTests       = lazy.Regexp(`@nx/(jest|vite)`)
-	jvmTestFile   = lazy.Regexp(`(^|/)(src/\w*Test|test)/.*\.\w+$`)
 	binaryTarget  = lazy.Regexp(`\.binaryTarget\([^)]*path: *"([^"]+)"`)
 	denoTestFile  = lazy.Regexp(`(^|[/._])test\.m?[jt]sx?$`)
 )
@@ -76,7 +75,7 @@ func (f *folder) check(id, source string, words ...string) candidate {
 func (f *folder) defaultTests() []candidate {
 	all := f.goWorkTest()
 	for _, ecosystem := range f.ecosystems() {
-		if ecosystem == python && f.has("tox.ini") && strings.Contains(f.text("tox.ini"), "[testenv") && !f.has("uv.lock", "poetry.lock", "pdm.lock") {
+		if ecosystem == python && f.has("tox.ini") && strings.Contains(f.text("tox.ini"), "[testenv") && !f.hasOwnEnvironment() {
 			// The one environment spares a user the interpreters that only CI has.
 			all = append(all, f.check("tox", f.place("tox.ini", "[testenv"), append(f.pythonPrefix(), "tox", "-e", "py")...))
 		}
@@ -146,12 +145,6 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 		if tool == "gradle" && f.isPartOfPackage() {
 			c.words = nil
 		}
-		// An app's Android shell, or a build's own plugins, tend to have no tests.
-		if f.dir != "." && !f.hasFile(func(name string) bool {
-			return jvmTestFile().MatchString(name) && !strings.HasPrefix(path.Base(name), "Example")
-		}) {
-			c.words = nil
-		}
 	case dotnet:
 		c.source = f.place(file, "Microsoft Visual Studio Solution", "<Solution")
 		if dotnetTests().MatchString(f.text(file)) {
@@ -184,6 +177,9 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 
 func (f *folder) rubyTest() []string {
 	switch {
+	case f.has("spec/spec_helper_acceptance.rb") && f.has("Rakefile"):
+		// In a Puppet module, bare rspec would also run the acceptance tests, which change the machine's own settings.
+		return []string{"bundle", "exec", "rake", "spec"}
 	case f.has(".rspec", "spec/spec_helper.rb"):
 		return []string{"bundle", "exec", "rspec"}
 	case f.has("test") && f.has("bin/rails"):

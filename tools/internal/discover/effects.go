@@ -66,6 +66,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			{regexp.MustCompile(` tox( run| -p| p)? $`), []string{"tox.ini"}, regexp.MustCompile(`env_?list *=.*(\n[ \t].*)*(generat|fix|update)`)},
 			{anyOf(`(vite|rslib|bun) build`, `tsup`, `tsdown`, `rollup`, `webpack`, `unbuild`, `ncc`), []string{"dist"}, anything},
 			{regexp.MustCompile(` tsc( -p \S+| -b| --build)? $`), []string{"dist"}, anything},
+			{anyOf(`hardhat (test|compile|coverage)`), []string{"typechain-types", "typechain"}, anything},
 			{anyOf(`yardoc`, `yard doc`), []string{"doc"}, anything},
 			{anyOf(`next (build|typegen)`), []string{"next-env.d.ts"}, anything},
 			{anyOf(`mocha`), []string{".mocharc.json", ".mocharc.yml", ".mocharc.js"}, regexp.MustCompile(`watch"?: *true`)},
@@ -141,8 +142,8 @@ func (c command) lints() bool {
 	return known.lints.MatchString(line) || known.formats.MatchString(line)
 }
 
-func (c command) alwaysSucceeds() bool {
-	return slices.Contains([]string{" true ", " : ", " exit 0 "}, c.line())
+func (c command) onlySetsStatus() bool {
+	return slices.Contains([]string{" true ", " false ", " : ", " exit 0 ", " exit 1 "}, c.line())
 }
 
 // watchesOutsideCI reports whether a command waits for changes unless CI is set.

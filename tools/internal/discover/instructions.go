@@ -81,7 +81,7 @@ func (f *folder) instructed(files []string) []candidate {
 
 func (f *folder) rank(c command, code mention.Code) (one ranked, counts bool) {
 	next, rank := f.judge(c, code)
-	if rank < 0 || c.hasOptions() && isSpecialCase(code) || code.Block > 0 && saysWatch().MatchString(code.Row) {
+	if rank < 0 || (c.hasOptions() || c.namesFolder()) && isSpecialCase(code) || code.Block > 0 && saysWatch().MatchString(code.Row) {
 		return one, false
 	}
 	if slices.Contains(workspaceRunners, c.words[0]) || slices.Contains(javascriptTools, c.words[0]) {

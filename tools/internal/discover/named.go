@@ -61,8 +61,8 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 		c.words = strings.Split(strings.ReplaceAll(strings.Join(c.words, newShell), `\`, "/"), newShell) // Windows takes these too.
 		options, target = here.withoutDotnetTarget(c)
 	}
-	if ecosystem == python && here.setsIntegrationApart() {
-		options.words = slices.DeleteFunc(slices.Clone(c.words), unitFolder().MatchString)
+	if ecosystem == python {
+		options = here.withoutUnitFolder(c, code)
 	}
 	if ecosystem == "" || mentioned || narrows().MatchString(code.Lead+after(code)) || !here.runsWholeSuite(options) || here.lacksPythonTool(c) {
 		return candidate{}, -1
@@ -81,6 +81,9 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	}
 	if !found {
 		return candidate{}, -1
+	}
+	if strings.Contains(c.words[0], "mvn") && here.has("pom.xml") { // The folder may have a Gradle build too.
+		usual = here.check("mvn-test", here.place("pom.xml", "<modelVersion>"))
 	}
 	usual.command = c
 	// Without the build, the tests would vouch for older code.
@@ -139,7 +142,7 @@ func (f *folder) buildScript(c command) (candidate, bool) {
 // completed adds what a text takes for granted: an active Python environment, or that Cargo tests all the code.
 func (f *folder) completed(c command) []string {
 	switch {
-	case c.words[0] == "pytest" && f.has("uv.lock", "poetry.lock", "pdm.lock"):
+	case c.words[0] == "pytest" && f.hasOwnEnvironment():
 		return append(f.pytestPrefix(), c.words...)
 	case c.words[0] == "cargo":
 		return f.completedCargo(c)

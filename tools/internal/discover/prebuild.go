@@ -23,7 +23,9 @@ var (
 // buildBefore gives the safe script that builds what a choice runs, if the choice needs it and does not run it.
 func (f *finder) buildBefore(c choice) (candidate, bool) {
 	here := f.folder(c.dir)
-	if c.suites[0].ecosystem != javascript || slices.ContainsFunc(c.steps, f.builds) {
+	// One package that builds itself does not build the others.
+	buildsAll := func(step command) bool { return step.dir == c.dir && f.builds(step) }
+	if c.suites[0].ecosystem != javascript || slices.ContainsFunc(c.steps, buildsAll) {
 		return candidate{}, false
 	}
 	if !slices.ContainsFunc(c.steps, f.runsBuiltFiles) && !here.saysBuildFirst() && !(here.buildsFirstInCI() && here.importsBuiltMembers()) {

@@ -2,12 +2,14 @@ package discover
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/cairn/cairn/policy/mention"
 	"github.com/cairn/cairn/schemas/lazy"
 )
 
@@ -33,7 +35,7 @@ func (f *folder) pythonTest() []string {
 	settings := f.text("pyproject.toml") + f.text("setup.cfg") + f.text("tox.ini") + f.text("requirements.txt") + f.text("requirements-dev.txt") + f.text("pixi.toml")
 	switch {
 	case strings.Contains(settings, "pytest") || f.has("pytest.ini", "conftest.py", "tests/conftest.py"):
-		return append(f.pytestPrefix(), "pytest")
+		return slices.Concat(f.pytestPrefix(), []string{"pytest"}, f.withoutSubprojects())
 	case f.has("manage.py"):
 		return append(f.pythonPrefix(), "python", "manage.py", "test")
 	case f.has("tests/__init__.py"):
@@ -78,13 +80,36 @@ func (f *folder) pytestSource() []string {
 
 var (
 	unitFolder       = lazy.Regexp(`^tests?/unit(_?tests)?/?$`)
-	integrationNeeds = lazy.Regexp(`(?i)\b(integration|e2e)\b.*\b(requires?|needs?)\b.*(keys?|credentials|docker|tokens?|running|server)`)
+	labelsUnitTests  = lazy.Regexp(`(?i)^\W*(run )?(all )?(the )?unit tests\W*($|\()`)
+	integrationNeeds = lazy.Regexp(`(?i)\b(integration|e2e|smoke)\b.*\b(requires?|needs?)\b.*(keys?|credentials|docker|tokens?|running|server)`)
 )
 
-// setsIntegrationApart reports whether the instructions say that a folder of tests needs keys or services.
-func (f *folder) setsIntegrationApart() bool {
-	return f.has("tests/integration", "tests/e2e", "test/integration") &&
-		slices.ContainsFunc(f.instructions(), func(file string) bool { return integrationNeeds().MatchString(f.text(file)) })
+// withoutUnitFolder takes the folder of unit tests out of a call, if the instructions say that the other tests need keys or services.
+func (f *folder) withoutUnitFolder(c command, code mention.Code) command {
+	if !slices.ContainsFunc(f.instructions(), func(file string) bool { return integrationNeeds().MatchString(f.text(file)) }) {
+		return c
+	}
+	isLabelled := labelsUnitTests().MatchString(code.Lead) || labelsUnitTests().MatchString(after(code))
+	c.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool {
+		return unitFolder().MatchString(word) || isLabelled && f.has(path.Clean(word)+"/__init__.py")
+	})
+	return c
+}
+
+// hasOwnEnvironment reports whether a project locks its own dependencies, which the one around it need not have.
+func (f *folder) hasOwnEnvironment() bool { return f.has("uv.lock", "poetry.lock", "pdm.lock") }
+
+// withoutSubprojects gives the flags that keep pytest out of the projects below that have their own environments.
+func (f *folder) withoutSubprojects() (flags []string) {
+	if strings.Contains(f.text("pyproject.toml")+f.text("pytest.ini"), "testpaths") {
+		return nil
+	}
+	for _, below := range f.components()[1:] {
+		if below.hasOwnEnvironment() && below.mayHaveTests(python) {
+			flags = append(flags, "--ignore="+strings.TrimPrefix(below.dir, f.dir+"/"))
+		}
+	}
+	return flags
 }
 
 // lacksPythonTool reports whether a command needs settings or a plugin that the project does not have.

@@ -17,11 +17,12 @@ type suite struct {
 
 var javascriptTools = []string{"jest", "vitest", "mocha", "ava"}
 
-// reach is the folder that holds a suite's code. A solution may list projects beside its own folder.
+// reach is the folder that holds a suite's code. A solution may list projects beside its own folder,
+// and a package of tests is about the code around it.
 func (f *finder) reach(one suite) string {
 	here := f.folder(one.dir)
 	leaves := func(name string) bool { return strings.Contains(strings.ReplaceAll(here.text(name), `\`, "/"), `"../`) }
-	if one.ecosystem == dotnet && slices.ContainsFunc(here.solutions(), leaves) {
+	if one.ecosystem == dotnet && slices.ContainsFunc(here.solutions(), leaves) || slices.Contains([]string{"test", "tests"}, path.Base(one.dir)) {
 		return path.Dir(one.dir)
 	}
 	return one.dir
@@ -124,16 +125,28 @@ func (f *finder) runs(c choice, one suite) bool {
 		case own.ecosystem != one.ecosystem || !under(one.dir, own.dir):
 			return false
 		}
-		standsAlone := one.ecosystem == rust && f.folder(one.dir).reachesDown(rust) || one.ecosystem == javascript && (c.partial || !f.folder(own.dir).hasMember(one.dir)) ||
-			own.tool != one.tool && own.tool != "" && one.tool != ""
-		return own.dir == one.dir || f.folder(own.dir).reachesDown(one.ecosystem) && !standsAlone
+		return own.dir == one.dir || f.folder(own.dir).reachesDown(one.ecosystem) && !f.standsAlone(one, own, c)
 	})
+}
+
+// standsAlone reports whether a suite is no part of one above it, which a choice runs.
+func (f *finder) standsAlone(one, above suite, c choice) bool {
+	switch one.ecosystem {
+	case rust:
+		return f.folder(one.dir).reachesDown(rust)
+	case python:
+		return f.folder(one.dir).hasOwnEnvironment() && !slices.ContainsFunc(c.steps, func(step command) bool { return step.names(one.dir) })
+	case javascript:
+		return c.partial || !f.folder(above.dir).hasMember(one.dir) || above.tool != one.tool && above.tool != "" && one.tool != ""
+	}
+	return false
 }
 
 var (
 	sourceFiles = map[string]func() *regexp.Regexp{javascript: lazy.Regexp(`\.[cm]?[jt]sx?$`), python: lazy.Regexp(`\.py$`), rust: lazy.Regexp(`\.rs$`)}
 	testFile    = lazy.Regexp(`(?i)test|spec`)
 	notTest     = lazy.Regexp(`^bench|(^|/)(setupTests|(vitest|jest)\.(config|setup))\.\w+$`)
+	jvmTestFile = lazy.Regexp(`(^|/)(src/\w*Test|test)/.*\.\w+$`)
 	rustTest    = lazy.Regexp("test\\b[^\"]*\\]|```")
 )
 
@@ -142,12 +155,19 @@ func (f *finder) lacksTests(c choice) bool {
 	if slices.ContainsFunc(c.steps, func(step command) bool { return f.folder(step.dir).missesJVMModules(step) || f.lacksSettings(step) }) {
 		return true
 	}
-	return slices.ContainsFunc(c.steps, command.runsTests) && !slices.ContainsFunc(c.suites, func(one suite) bool {
-		isSource, known := sourceFiles[one.ecosystem]
-		here := f.folder(one.dir)
-		return !known || !here.hasFile(isSource().MatchString) || here.hasFile(func(name string) bool {
-			return isSource().MatchString(name) && !notTest().MatchString(name) && (testFile().MatchString(name) || one.ecosystem == rust && rustTest().MatchString(here.text(name)))
+	return slices.ContainsFunc(c.steps, command.runsTests) && !slices.ContainsFunc(c.suites, func(one suite) bool { return f.folder(one.dir).mayHaveTests(one.ecosystem) })
+}
+
+func (f *folder) mayHaveTests(ecosystem string) bool {
+	// An app's Android shell, a build's own plugins or a bill of materials tend to have none.
+	if ecosystem == jvm && f.dir != "." {
+		return f.hasFile(func(name string) bool {
+			return jvmTestFile().MatchString(name) && !strings.HasPrefix(path.Base(name), "Example")
 		})
+	}
+	isSource, known := sourceFiles[ecosystem]
+	return !known || !f.hasFile(isSource().MatchString) || f.hasFile(func(name string) bool {
+		return isSource().MatchString(name) && !notTest().MatchString(name) && (testFile().MatchString(name) || ecosystem == rust && rustTest().MatchString(f.text(name)))
 	})
 }
 

@@ -24,7 +24,7 @@ var notComponents = lazy.Regexp(`(?i)^([._].*|docs?|website|(examples?|samples?|
 	`.*[-_](bench|benchmarks?|tests?|examples?)|fuzz|fixtures|testdata|tests?|third[-_]party|vendor|external|deps|build|dist|out|target|playground|experimental|archived?)$`)
 
 // testsFolder matches a path through a folder of tests. A workspace may still run the scripts below it, so the tree has them.
-var testsFolder = lazy.Regexp(`(?i)(^|[/_-])(specs?|e2e|tests?|testing|fixtures?|integration|acceptance)($|[/_-])`)
+var testsFolder = lazy.Regexp(`(?i)(^|[/_-])(specs?|e2e|tests?|testing|fixtures?|(integration|acceptance)(tests?)?)($|[/_-])`)
 
 // tree is the project's folders that may hold a component.
 type tree struct {
