@@ -3,6 +3,8 @@ package discover_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/cairn/cairn/tools/internal/discover"
 )
 
 const workflow = ".github/workflows/ci.yml"
@@ -245,9 +247,13 @@ func TestALargeGoWorkspaceGetsOneCheck(t *testing.T) {
 		}
 		return all
 	}
+	rooted := workspace("1.25")
+	rooted["go.mod"] = module
+	rooted["go.work"] += "use .\n"
 	proposals{
-		"with the pattern": {workspace("1.25.1"), []string{"go test work"}},
-		"before it":        {workspace("1.24"), []string{"go test ./m/a/... ./m/b/... ./m/c/... ./m/d/... ./m/e/... ./m/f/... ./m/g/... ./m/h/... ./m/i/..."}},
+		"with a module at the root": {rooted, []string{"go test work", "go vet work"}},
+		"with the pattern":          {workspace("1.25.1"), []string{"go test work"}},
+		"before it":                 {workspace("1.24"), []string{"go test ./m/a/... ./m/b/... ./m/c/... ./m/d/... ./m/e/... ./m/f/... ./m/g/... ./m/h/... ./m/i/..."}},
 	}.check(t)
 }
 
@@ -264,6 +270,13 @@ func TestTestsGetTheBuildThatTheyNeed(t *testing.T) {
 			files{
 				"package.json": scripts(both), "pnpm-workspace.yaml": "", workflow: runs("pnpm build", "pnpm test"),
 				"a/package.json": `{"name": "a", "main": "dist/a.js"}`, "b/package.json": `{"dependencies": {"a": "workspace:*"}}`,
+			},
+			[]string{"pnpm run build", "pnpm run test after pnpm-build"},
+		},
+		"an alias for other tests": {
+			files{
+				"package.json": scripts(both), "pnpm-workspace.yaml": "", workflow: runs("pnpm build", "pnpm test"), "b/vitest.e2e.config.ts": "alias",
+				"a/package.json": `{"name": "a", "main": "dist/a.js"}`, "b/package.json": `{"devDependencies": {"a": "workspace:*"}}`,
 			},
 			[]string{"pnpm run build", "pnpm run test after pnpm-build"},
 		},
@@ -354,6 +367,10 @@ func TestTestsThatNeedMoreThanTheCode(t *testing.T) {
 
 func TestACommandWithNothingToRun(t *testing.T) {
 	proposals{
+		"a module whose tests all need a tag": {
+			files{"go.mod": module, "simd/go.mod": module, "simd/a_test.go": "//go:build goexperiment.simd && amd64\n"},
+			[]string{"go test ./...", "go vet ./..."},
+		},
 		"a module with no tests":    {files{"bom/pom.xml": "<project/>", "AGENTS.md": "`cd bom && mvn test`"}, nil},
 		"a script that only fails":  {files{"package.json": scripts(`"test": "echo none yet && exit 1"`)}, nil},
 		"an app that tests examine": {files{"integrationtest/app/package.json": scripts(`"test": "jest"`)}, nil},
@@ -364,4 +381,40 @@ func TestAPackageOfTestsIsForTheCodeAroundIt(t *testing.T) {
 	proposals{
 		"at the root": {files{"tests/package.json": scripts(`"test": "jest"`), "AGENTS.md": "`cd tests && npm test`"}, []string{"npm test in tests"}},
 	}.check(t)
+}
+
+func TestANamedCommandIsMadeToRun(t *testing.T) {
+	proposals{
+		"npm without run": {files{"package.json": scripts(`"test:unit": "jest"`), "AGENTS.md": "`npm test:unit`"}, []string{"npm run test:unit"}},
+		"pytest as a module": {
+			files{"pyproject.toml": "[project]", "uv.lock": "", "AGENTS.md": "`python -m pytest`"},
+			[]string{"uv run --frozen python -m pytest"},
+		},
+		"what a build leaves out": {
+			files{"build.gradle": "plugins {}", "AGENTS.md": "`gradle build -x integration:test`"},
+			[]string{"gradle test -x integration:test"},
+		},
+		"a flag that Composer passes on": {
+			files{"composer.json": scripts(`"test": ["phpunit", "@cs --dry-run"], "cs": "php-cs-fixer fix"`)},
+			[]string{"composer run test"},
+		},
+	}.check(t)
+}
+
+func TestTheCaveatsOfACheck(t *testing.T) {
+	for _, test := range []struct {
+		files files
+		want  string
+	}{
+		{files{"package.json": scripts(`"test": "jest"`), "AGENTS.md": "NEVER run `npm test`."}, "runs what AGENTS.md tells agents not to run"},
+		{files{"package.json": scripts(`"test": "jest"`), "AGENTS.md": "Never run `npm test -- -u`."}, ""},
+		{files{"package.json": scripts(`"test:unit": "jest", "test:kit": "playwright test"`)}, "runs only the unit tests, and the project has others"},
+		{files{"package.json": scripts(`"test:unit": "jest", "test:watch": "jest --watch"`)}, ""},
+		{files{"go.mod": module, "AGENTS.md": "`go test -short ./...`", "justfile": "e2e:\n  go test ./e2e\n"}, "runs only the unit tests, and the project has others"},
+	} {
+		found := discover.Checks(project(t, test.files))
+		if got := found.Caveats[found.Items[0].ID]; got != test.want {
+			t.Errorf("%q: got %q, want %q", test.files, got, test.want)
+		}
+	}
 }

@@ -123,33 +123,6 @@ func (f *finder) isSafe(c command) bool {
 	return !slices.ContainsFunc(steps, f.rewrites) && !f.cannotFail(steps, command.runsTests) && !f.folder(c.dir).bansTool(c)
 }
 
-// caveat names the project's own test script, if it is unsafe and a tool's plain command or a lesser script stands in for it.
-func (f *finder) caveat(c candidate, ecosystem string) string {
-	called := f.call(c.command)
-	if called != nil && !called.allMembers && !slices.ContainsFunc(called.arguments, isLesserSuite) || f.shellScript(c.command) != "" {
-		return ""
-	}
-	for _, dir := range []string{c.dir, "."} {
-		scripts := slices.DeleteFunc(f.folder(dir).testScripts(), func(script candidate) bool {
-			own := f.call(script.command)
-			return own == nil || own.runner.ecosystem != "" && own.runner.ecosystem != ecosystem
-		})
-		if len(scripts) == 0 {
-			continue
-		}
-		steps := f.expand(scripts[0].command)
-		fault := "may rewrite or watch files"
-		if !slices.ContainsFunc(steps, f.rewrites) {
-			fault = "may pass though a test fails"
-			if !slices.ContainsFunc(steps, command.runsTests) || !f.cannotFail(steps, command.runsTests) {
-				continue
-			}
-		}
-		return "stands in for `" + strings.Join(scripts[0].words, " ") + "`, which " + fault + ", so it may lack that script's set-up, or cover only a part of the tests"
-	}
-	return ""
-}
-
 // cannotFail reports whether a script runs no program, or throws away the status of a step that matters. Its pass would look like proof.
 func (f *finder) cannotFail(steps []command, matters func(command) bool) bool {
 	works := false

@@ -456,6 +456,8 @@ func TestNoScriptThatRewritesIsProposed(t *testing.T) {
 		{"Makefile": "test:\n\trake\n", "Rakefile": "YARD::Rake::YardocTask.new\ntask default: :yard\n", "doc/index.html": ""},
 		{"Makefile": "test:\n\tnext build\n\tjest\n", "next-env.d.ts": "", "a.test.js": ""},
 		{"package.json": scripts(`"test": "hardhat test"`), "typechain-types/index.ts": ""},
+		{"Makefile": "test:\n\ttsdown\n\tjest\n", "tsdown.config.ts": "export default { exports: true }", "a.test.js": ""},
+		{"package.json": scripts(`"test": "composer test"`), "composer.json": scripts(`"test": ["phpunit", "@cs --diff"], "cs": "php-cs-fixer fix"`)},
 		{"Makefile": "test:\n\tnox -r\n", "noxfile.py": "session.run('black')"},
 		{"Makefile": "test:\n\tgradle test\n", "app/build.gradle": "classes.dependsOn(\n  'ktlintFormat'\n)"},
 	}

@@ -86,6 +86,9 @@ func (f *folder) defaultTests() []candidate {
 		if c.has("pytest", "cargo", "go", "dotnet") {
 			c.words = append(c.words, f.flagsInCI(ecosystem)...)
 		}
+		if ecosystem == jvm && !c.has("mvn", "./mvnw") {
+			c.words = append(c.words, f.excludedTestTasks()...)
+		}
 		all = append(all, c)
 		// A pipeline's builds may rewrite files. The package manager runs the tests without them.
 		if c.has("turbo", "nx") && f.hasTestedMembers() && f.recursively("test") != nil {
@@ -106,7 +109,7 @@ func (f *folder) defaultTest(ecosystem string) (c candidate, found bool) {
 	switch ecosystem {
 	case golang:
 		c.source = f.place(file, "module")
-		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasFile(isGoTest) {
+		if f.dir == "." || !f.folder(".").has("go.mod") || f.hasPlainGoTest() {
 			c.words = append([]string{"go", "test"}, f.goPackages()...)
 		}
 	case rust:

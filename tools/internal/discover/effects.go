@@ -67,6 +67,7 @@ var knownEffects = sync.OnceValue(func() effects {
 			{anyOf(`(vite|rslib|bun) build`, `tsup`, `tsdown`, `rollup`, `webpack`, `unbuild`, `ncc`), []string{"dist"}, anything},
 			{regexp.MustCompile(` tsc( -p \S+| -b| --build)? $`), []string{"dist"}, anything},
 			{anyOf(`hardhat (test|compile|coverage)`), []string{"typechain-types", "typechain"}, anything},
+			{anyOf(`tsdown`), []string{"tsdown.config.ts", "tsdown.config.mts", "tsdown.config.js"}, regexp.MustCompile(`\bexports: *(true|\{)`)}, // It then edits package.json.
 			{anyOf(`yardoc`, `yard doc`), []string{"doc"}, anything},
 			{anyOf(`next (build|typegen)`), []string{"next-env.d.ts"}, anything},
 			{anyOf(`mocha`), []string{".mocharc.json", ".mocharc.yml", ".mocharc.js"}, regexp.MustCompile(`watch"?: *true`)},

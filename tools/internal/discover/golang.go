@@ -12,7 +12,9 @@ import (
 
 var (
 	// workUse matches a folder in go.work, or a comment, which may hold one.
-	workUse     = lazy.Regexp(`//.*|[\s(](\.[\w./-]*)`)
+	workUse = lazy.Regexp(`//.*|[\s(](\.[\w./-]*)`)
+	// needsTag matches a build constraint that no machine meets by itself.
+	needsTag    = lazy.Regexp(`(?m)^//go:build ([^|\n]*&& )?(goexperiment\.|integration|e2e|acceptance)[^|\n]*$`)
 	workVersion = lazy.Regexp(`(?m)^go (\S+)`)
 )
 
@@ -32,21 +34,27 @@ func (f *folder) workModules() (dirs []string) {
 	return dirs
 }
 
-// goWorkTest runs all modules of a large workspace. The pattern for that came with Go 1.25.
-func (f *folder) goWorkTest() []candidate {
+// workPackages names all modules of a large workspace. The pattern for that came with Go 1.25.
+func (f *folder) workPackages() (patterns []string) {
 	modules := f.workModules()
 	if len(modules) <= manyModules {
 		return nil
 	}
-	c := f.check("go-test", f.path("go.work"), "go", "test")
 	if asked := workVersion().FindStringSubmatch(f.text("go.work")); asked != nil && version.Compare("go"+asked[1], "go1.25") >= 0 {
-		c.words = append(c.words, "work")
-		return []candidate{c}
+		return []string{"work"}
 	}
 	for _, dir := range modules {
-		c.words = append(c.words, "./"+path.Join(strings.TrimPrefix(dir+"/", f.dir+"/"), "..."))
+		patterns = append(patterns, "./"+path.Join(strings.TrimPrefix(dir+"/", f.dir+"/"), "..."))
 	}
-	return []candidate{c}
+	return patterns
+}
+
+func (f *folder) goWorkTest() []candidate {
+	packages := f.workPackages()
+	if packages == nil {
+		return nil
+	}
+	return []candidate{f.check("go-test", f.path("go.work"), append([]string{"go", "test"}, packages...)...)}
 }
 
 // modulesOf gives the modules, beside that of its own folder, that a call of `go test` runs.
@@ -95,6 +103,11 @@ func (f *folder) testedBesideE2E(dir string) (patterns []string) {
 }
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+// hasPlainGoTest reports whether `go test` would run anything in the folder with no tag or experiment turned on.
+func (f *folder) hasPlainGoTest() bool {
+	return f.hasFile(func(name string) bool { return isGoTest(name) && !needsTag().MatchString(f.text(name)) })
+}
 
 // addModules finds the modules that lie too deep for the tree. The tests of one never run those of another.
 func (t *tree) addModules() {

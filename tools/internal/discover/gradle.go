@@ -77,3 +77,14 @@ func (f *folder) missesJVMModules(c command) bool {
 func (f *folder) isPartOfPackage() bool {
 	return f.dir != "." && f.folder(path.Dir(f.dir)).has("package.json") && path.Base(f.dir) == "android" && !f.has("settings.gradle", "settings.gradle.kts")
 }
+
+// excludedTestTasks gives the flags with which the instructions leave a module's integration tests out of a whole build.
+func (f *folder) excludedTestTasks() (flags []string) {
+	for _, c := range f.namedIn(f.instructions()) {
+		task := c.option("-x")
+		if c.has("build", "check") && strings.HasSuffix(task, ":test") && servicesNeeded().MatchString(task) && !slices.Contains(flags, task) {
+			flags = append(flags, "-x", task)
+		}
+	}
+	return flags
+}

@@ -61,15 +61,21 @@ func (f *folder) codeIn(file string) []mention.Code {
 	return f.code[file]
 }
 
-// namedCommands gives all that the folder's instructions and guides name, and then all that CI runs in it.
-func (f *folder) namedCommands() (all []command) {
-	for _, file := range slices.Concat(f.instructions(), f.guides()) {
+// namedIn gives the commands that some of the folder's files name.
+func (f *folder) namedIn(files []string) (all []command) {
+	for _, file := range files {
 		for _, code := range f.codeIn(file) {
 			if code.MayBeCommand() && !forbids().MatchString(code.Lead) && !strings.ContainsAny(code.Text, "<[|&;$") {
 				all = append(all, parse(f.dir, code.Text))
 			}
 		}
 	}
+	return all
+}
+
+// namedCommands gives all that the folder's instructions and guides name, and then all that CI runs in it.
+func (f *folder) namedCommands() []command {
+	all := f.namedIn(slices.Concat(f.instructions(), f.guides()))
 	return append(all, slices.DeleteFunc(slices.Clone(f.ci()), func(c command) bool { return c.dir != f.dir || strings.Contains(c.line(), "$") })...)
 }
 

@@ -109,7 +109,11 @@ func (f *folder) lintScripts() []candidate {
 func (f *folder) defaultLinters() []candidate {
 	var all []candidate
 	if strings.Contains(f.text("go.mod"), "module") {
-		all = append(all, f.check("go-vet", f.place("go.mod", "module"), "go", "vet", "./..."))
+		packages := f.workPackages()
+		if packages == nil {
+			packages = []string{"./..."}
+		}
+		all = append(all, f.check("go-vet", f.place("go.mod", "module"), append([]string{"go", "vet"}, packages...)...))
 	}
 	if words := f.cargo("clippy", "--all-targets"); words != nil && (f.has("clippy.toml", ".clippy.toml") || strings.Contains(f.text("Cargo.toml"), "lints.clippy]")) {
 		all = append(all, f.check("cargo-clippy", f.place("Cargo.toml", "[workspace]", "[package]"), words...))

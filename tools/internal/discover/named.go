@@ -20,6 +20,7 @@ var (
 	labelsTests    = lazy.Regexp(`(?i)^\W*(run )?(all|full)( test)? (suite|tests)\W*:\W*$`)
 	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
 	clientsOwn     = lazy.Regexp(`^\.(codex|claude|cursor)/`)
+	startsPytest   = lazy.Regexp(`^(python3? -m )?pytest\b`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
 	skipsTests = lazy.Regexp(`(?i)skip|quick|fast|no.?tests?|without`)
 )
@@ -117,6 +118,10 @@ func (f *folder) judgeCall(c command, called *call, code mention.Code) (candidat
 	if at := slices.Index(c.words, "--"); at >= 0 && slices.ContainsFunc(c.words[at:], func(word string) bool { return !strings.HasPrefix(word, "-") }) {
 		return candidate{}, -1
 	}
+	// Unlike the other package managers, npm takes only a few scripts' names as commands.
+	if c.words[0] == "npm" && name != "test" && !c.has("run", "run-script") {
+		c.words = slices.Insert(slices.Clone(c.words), slices.Index(c.words, name), "run")
+	}
 	for _, here := range f.foldersOf(called) {
 		if defined := here.scriptsOf(called.runner)[name]; defined.source != "" {
 			return candidate{command: c, id: store.Slug(cmp.Or(c.among(called.runner.programs), c.words[0]) + " " + name), source: defined.source}, rank
@@ -142,7 +147,7 @@ func (f *folder) buildScript(c command) (candidate, bool) {
 // completed adds what a text takes for granted: an active Python environment, or that Cargo tests all the code.
 func (f *folder) completed(c command) []string {
 	switch {
-	case c.words[0] == "pytest" && f.hasOwnEnvironment():
+	case startsPytest().MatchString(strings.Join(c.words, " ")) && f.hasOwnEnvironment():
 		return append(f.pytestPrefix(), c.words...)
 	case c.words[0] == "cargo":
 		return f.completedCargo(c)

@@ -14,10 +14,11 @@ var (
 	// asksForBuild matches a line which says that the tests need a build.
 	asksForBuild = lazy.Regexp(`(?i)\b(build|compile)\b[^.|]{0,40}\bbefore (running |you run )?(the |any )?(unit )?test|\b(build|compile) *&& *[\w -]*\btest\b` +
 		`|\btests?\b[^.|]{0,40}\b(requires?|needs?|depends? on|runs? against|imports? from)\b[^.|]{0,30}\b(build|built|dist|compiled)\b|\btests?\b[^.|]{0,40}\bbuild\W+first`)
-	deniesBuild   = lazy.Regexp(`(?i)\b(no|not|never|without|automatically|e2e|end.to.end|integration|playwright|docker|smoke)\b|n't`)
-	builtEntry    = lazy.Regexp(`"(\./)?(dist|build)/`)
-	mapsToSources = lazy.Regexp(`(?i)alias|tsconfig-?paths|moduleNameMapper`)
-	builtPath     = lazy.Regexp(`^(?:\./)?(dist|build|out|lib)[\w-]*/`)
+	deniesBuild  = lazy.Regexp(`(?i)\b(no|not|never|without|automatically|e2e|end.to.end|integration|playwright|docker|smoke)\b|n't`)
+	builtEntry   = lazy.Regexp(`"(\./)?(dist|build)/`)
+	testSettings = lazy.Regexp(`^(vite|vitest|jest)(\.(base|shared))?\.config\.`)
+	sourceAlias  = lazy.Regexp(`(?i)alias|tsconfig-?paths|moduleNameMapper`)
+	builtPath    = lazy.Regexp(`^(?:\./)?(dist|build|out|lib)[\w-]*/`)
 )
 
 // buildBefore gives the safe script that builds what a choice runs, if the choice needs it and does not run it.
@@ -28,7 +29,8 @@ func (f *finder) buildBefore(c choice) (candidate, bool) {
 	if c.suites[0].ecosystem != javascript || slices.ContainsFunc(c.steps, buildsAll) {
 		return candidate{}, false
 	}
-	if !slices.ContainsFunc(c.steps, f.runsBuiltFiles) && !here.saysBuildFirst() && !(here.buildsFirstInCI() && here.importsBuiltMembers()) {
+	needed := slices.ContainsFunc(c.steps, f.runsBuiltFiles) || here.saysBuildFirst() || here.buildsFirstInCI() && here.importsBuiltMembers()
+	if !needed {
 		return candidate{}, false
 	}
 	for _, name := range buildNames {
@@ -44,8 +46,8 @@ func (f *finder) buildBefore(c choice) (candidate, bool) {
 func (t *tree) builds(step command) bool {
 	return step.has("turbo", "nx") || step.has("tsc") && !step.has("--noEmit") || slices.ContainsFunc(t.callsOf(step), func(called *call) bool {
 		return slices.ContainsFunc(called.arguments, func(name string) bool {
-			first, _, _ := strings.Cut(name, ":")
-			return slices.Contains(buildNames, first)
+			first, what, _ := strings.Cut(name, ":")
+			return slices.Contains(buildNames, first) && !notComponents().MatchString(what)
 		})
 	})
 }
@@ -88,13 +90,24 @@ func (f *folder) buildsFirstInCI() bool {
 
 // importsBuiltMembers reports whether one package of a workspace needs another, whose entry is a file that a build makes.
 func (f *folder) importsBuiltMembers() bool {
-	if !f.isWorkspace() || mapsToSources().MatchString(f.buildTexts("{vite,vitest,jest}*.config.*")) {
+	if !f.isWorkspace() || f.mapsToSources() {
 		return false
 	}
 	members := f.components()[1:]
 	return slices.ContainsFunc(members, func(used *folder) bool {
 		file := used.packageJSON()
 		return builtEntry().MatchString(string(file.Main)+string(file.Exports)) && !strings.Contains(string(file.Exports), `"./src/`) &&
-			slices.ContainsFunc(members, func(user *folder) bool { return user.packageJSON().Dependencies[file.Name] != "" })
+			slices.ContainsFunc(members, func(user *folder) bool { return user.needsPackage(file.Name) && !user.mapsToSources() })
+	})
+}
+
+func (f *folder) needsPackage(name string) bool {
+	return f.packageJSON().Dependencies[name] != "" || f.packageJSON().DevDependencies[name] != ""
+}
+
+// mapsToSources reports whether the folder's tests may be set up to import other packages' sources.
+func (f *folder) mapsToSources() bool {
+	return slices.ContainsFunc(f.names, func(name string) bool {
+		return testSettings().MatchString(name) && sourceAlias().MatchString(f.text(name))
 	})
 }

@@ -77,14 +77,15 @@ func (f *folder) invocation(r *runner, name string) []string {
 }
 
 type packageFile struct {
-	Name           string
-	PackageManager string
-	Workspaces     json.RawMessage
-	Main, Exports  json.RawMessage
-	Dependencies   map[string]string
-	Scripts        map[string]any
-	Wireit         map[string]any
-	Config         map[string]any
+	Name            string
+	PackageManager  string
+	Workspaces      json.RawMessage
+	Main, Exports   json.RawMessage
+	Dependencies    map[string]string
+	DevDependencies map[string]string
+	Scripts         map[string]any
+	Wireit          map[string]any
+	Config          map[string]any
 }
 
 func (f *folder) manifest(name string) (file packageFile) {
@@ -145,9 +146,25 @@ func readDenoTasks(f *folder) map[string]script {
 
 func readComposer(f *folder) map[string]script {
 	scripts := map[string]script{}
-	for name, body := range f.manifest("composer.json").Scripts {
-		text := strings.NewReplacer("\n@php ", "\nphp ", "\n@composer ", "\ncomposer ", "\n@", "\ncomposer run ").Replace("\n" + strings.Join(texts(body), "\n"))
+	defined := f.manifest("composer.json").Scripts
+	for name, body := range defined {
+		var lines []string
+		for _, line := range texts(body) {
+			lines = append(lines, withArguments(line, defined))
+		}
+		text := strings.NewReplacer("\n@php ", "\nphp ", "\n@composer ", "\ncomposer ", "\n@", "\ncomposer run ").Replace("\n" + strings.Join(lines, "\n"))
 		scripts[name] = script{body: text, source: f.path("composer.json") + "#/scripts/" + name}
 	}
 	return scripts
+}
+
+// withArguments turns a line such as "@fix --dry-run" into the command that Composer makes of it, if that script is one command.
+func withArguments(line string, defined map[string]any) string {
+	first, flags, _ := strings.Cut(line, " ")
+	name, isCall := strings.CutPrefix(first, "@")
+	called := texts(defined[name])
+	if !isCall || !strings.HasPrefix(flags, "-") || len(called) != 1 || strings.Contains(called[0], "additional_args") {
+		return line
+	}
+	return called[0] + " " + flags
 }

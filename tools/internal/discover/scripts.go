@@ -23,8 +23,11 @@ var (
 
 // suiteRank orders the names of test scripts, and is -1 for any other.
 func suiteRank(name string) int {
-	return slices.Index(slices.Concat(wholeSuites, mainSuites), strings.NewReplacer("-", ":", "_", ":").Replace(name))
+	return slices.Index(slices.Concat(wholeSuites, mainSuites), suiteName(name))
 }
+
+// suiteName spells a script's name as the lists above do.
+func suiteName(name string) string { return strings.NewReplacer("-", ":", "_", ":").Replace(name) }
 
 func isLesserSuite(name string) bool {
 	return suiteRank(name) >= len(wholeSuites) || slices.Contains(coverageSuites, name)
