@@ -2,9 +2,11 @@ package store
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/schemas"
 	"github.com/cairn/cairn/store/disk"
@@ -132,7 +134,7 @@ func (v *Past) MovedTo(deletion schemas.Deletion) string {
 		if v.moves[deletion.Commit] == nil {
 			v.moves[deletion.Commit] = v.p.repo.Moves(deletion.Commit)
 		}
-		next := v.moves[deletion.Commit][deletion.Path]
+		next := moveOf(deletion.Path, v.moves[deletion.Commit])
 		if next == "" || v.s.Files.File(next).Denied != "" {
 			return ""
 		}
@@ -146,4 +148,14 @@ func (v *Past) MovedTo(deletion schemas.Deletion) string {
 		deletion = v.Deletions()[at]
 	}
 	return ""
+}
+
+// moveOf prefers a file that only changed its extension. Among copies with one content, git pairs any two.
+func moveOf(file string, moves map[string]string) string {
+	next := moves[file]
+	renamed := strings.TrimSuffix(file, path.Ext(file)) + path.Ext(next)
+	if next != "" && slices.Contains(slices.Collect(maps.Values(moves)), renamed) {
+		return renamed
+	}
+	return next
 }

@@ -65,6 +65,8 @@ var (
 	aboutNaming = lazy.Regexp(`(?i)\b(examples?:|naming\b|(pascal|camel|kebab|snake)[-_ ]?case\b|like\W+\w+\.)`)
 	// becomes matches the arrow from an old path to the new one.
 	becomes = lazy.Regexp("^`? *(→|->) *(`[^` ]*[/.]|$)")
+	// isMade matches the words after a name that say a program makes the file.
+	isMade = lazy.Regexp("^`? *(is |are )?(auto-?)?generated (by|at|on|during) ")
 	// aboutAbsence matches a line that itself says the thing is gone, or must not be there.
 	aboutAbsence = lazy.Regexp(`(?i)\b(removed|deleted|renamed|replaced|replaces|retired|deprecated|if (it exists|present)|no longer|formerly|former|previously|used to|the old|not exist|there is no|(not|never|don't) (re-?)?(create|introduce|add)|(moved|migrated|ported) from)\b`)
 )
@@ -77,7 +79,7 @@ func Find(r Reader, file, text string) []Dead {
 		before, after, _ := strings.Cut(rows[found.Line-1], found.Name)
 		isExample := inExamples().MatchString(before) || inExampleColumn(rows[:found.Line], before)
 		isHistory := aboutAbsence().MatchString(rows[found.Line-1]) || becomes().MatchString(after)
-		if !isHistory && !isExample && !slices.ContainsFunc(dead, found.repeats) {
+		if !isHistory && !isExample && !isMade().MatchString(after) && !slices.ContainsFunc(dead, found.repeats) {
 			dead = append(dead, found)
 		}
 	}
