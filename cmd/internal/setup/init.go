@@ -19,7 +19,7 @@ type InitOptions struct {
 	NoHooks bool
 	// Offers means that the caller goes on to offer the import and the review, so the report need not ask for them.
 	Offers bool
-	// Progress is told of a step that takes long.
+	// Progress is told once if the work takes long.
 	Progress func(step string)
 }
 
@@ -31,7 +31,11 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 	}
 	before := project.Snapshot().Setup() // Taking the lock creates a private .cairn.
 	report := &Report{DryRun: options.DryRun}
-	report.DeadReferences = countDeadReferences(project, options.Progress)
+	if options.Progress != nil {
+		slow := time.AfterFunc(time.Second, func() { options.Progress("Reading the project's build files and git's history...") })
+		defer slow.Stop()
+	}
+	report.DeadReferences = len(instructions.DeadReferences(project.Snapshot()))
 	return report, underLock(ctx, project, report, func(tx *store.Tx, p *plan) error {
 		hasRules := before.Project == nil && anyExists(p.root, ruleFiles...)
 		p.receipt.WasPrivate = p.receipt.WasPrivate || before.Private
@@ -70,14 +74,6 @@ func Init(ctx context.Context, project *store.Project, options InitOptions) (*Re
 		p.advise(chosen, options, findings{rules: hasRules, proposals: len(proposals) > 0, noTests: noTests, git: tx.Repo.Exists()})
 		return nil
 	})
-}
-
-func countDeadReferences(project *store.Project, progress func(string)) int {
-	if progress != nil {
-		slow := time.AfterFunc(time.Second, func() { progress("Checking the instruction files against git's history...") })
-		defer slow.Stop()
-	}
-	return len(instructions.DeadReferences(project.Snapshot()))
 }
 
 const gitConfig = ".git/config"

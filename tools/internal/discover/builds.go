@@ -37,7 +37,7 @@ var (
 	generatorName = lazy.Regexp(`(^|[:_.-])(generate|gen|codegen|manifests|mocks)$`)
 	generator     = lazy.Regexp(` (graphql-codegen|openapi-ts|openapi-typescript|orval|\S+ generate) `)
 	keepsRunning  = lazy.Regexp(`singleRun\W+false`)
-	generatedFile = lazy.Regexp(`(^|[/._])(generated|gen)[/._].*[jt]sx?$`)
+	generatedFile = lazy.Regexp(`(^|[/._])(generated|gen)[/._]`)
 	checkerName   = lazy.Regexp(`check|test|verify`)
 )
 
@@ -74,8 +74,10 @@ func (f *folder) onlyChecksFormat(r *runner, name string) bool {
 	})
 }
 
-func (f *folder) tracksGenerated() bool {
-	return f.hasFile(func(name string) bool { return generatedFile().MatchString(name) && f.isTrackedFile(f.path(name)) })
+func (f *folder) findGenerated() bool {
+	return f.hasFile(func(name string) bool {
+		return isJavaScript(name) && generatedFile().MatchString(name) && f.isTrackedFile(f.path(name))
+	})
 }
 
 // writesOnlyIgnored reports whether a task says what it writes, and git ignores all of that.
@@ -185,3 +187,5 @@ func (t *tree) frozen(c command) command {
 func (t *tree) hasLock(dir, name string) bool {
 	return t.folder(dir).tracks(name) || dir != "." && t.hasLock(path.Dir(dir), name)
 }
+
+func isJavaScript(file string) bool { return sourceFiles[javascript]().MatchString(path.Ext(file)) }

@@ -10,7 +10,16 @@ import (
 
 // caveat is a sentence without its subject, or "".
 func (f *finder) caveat(c candidate, ecosystem string) string {
-	return cmp.Or(f.standsIn(c, ecosystem), f.discouraged(c), f.onlyUnitTests(c))
+	return cmp.Or(f.skipsWriters(c), f.standsIn(c, ecosystem), f.discouraged(c), f.onlyUnitTests(c))
+}
+
+// skipsWriters names the targets that Make is told to take as done.
+func (f *finder) skipsWriters(c candidate) string {
+	called := f.call(c.command)
+	if called == nil || called.runner != makeTargets || len(called.skips) == 0 {
+		return ""
+	}
+	return "skips `make " + strings.Join(called.skips, " ") + "`, which may rewrite files, so run that first if the tests need its output"
 }
 
 // standsIn names the project's own test script, if it is unsafe and a tool's plain command or a lesser script stands in for it.
@@ -24,7 +33,7 @@ func (f *finder) standsIn(c candidate, ecosystem string) string {
 			own := f.call(script.command)
 			return own == nil || own.runner.ecosystem != "" && own.runner.ecosystem != ecosystem
 		})
-		if len(scripts) == 0 {
+		if len(scripts) == 0 || f.isSafe(f.withoutWriters(scripts[0]).command) {
 			continue
 		}
 		steps := f.expand(scripts[0].command)

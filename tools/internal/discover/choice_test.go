@@ -371,6 +371,7 @@ func TestACommandWithNothingToRun(t *testing.T) {
 			files{"go.mod": module, "simd/go.mod": module, "simd/a_test.go": "//go:build goexperiment.simd && amd64\n"},
 			[]string{"go test ./...", "go vet ./..."},
 		},
+		"a template":                {files{"starter/package.json": scripts(`"test": "jest", "lint": "eslint"`), "starter/{{name}}.j2": ""}, nil},
 		"a module with no tests":    {files{"bom/pom.xml": "<project/>", "AGENTS.md": "`cd bom && mvn test`"}, nil},
 		"a script that only fails":  {files{"package.json": scripts(`"test": "echo none yet && exit 1"`)}, nil},
 		"an app that tests examine": {files{"integrationtest/app/package.json": scripts(`"test": "jest"`)}, nil},
@@ -386,6 +387,18 @@ func TestAPackageOfTestsIsForTheCodeAroundIt(t *testing.T) {
 func TestANamedCommandIsMadeToRun(t *testing.T) {
 	proposals{
 		"npm without run": {files{"package.json": scripts(`"test:unit": "jest"`), "AGENTS.md": "`npm test:unit`"}, []string{"npm run test:unit"}},
+		"one of several solutions": {
+			files{"A.sln": "A.Tests", "A.Dev.sln": "A.Tests", "AGENTS.md": "`dotnet test -c Release`"},
+			[]string{"dotnet test A.sln -c Release"},
+		},
+		"a folder named after it": {
+			files{"package.json": "{}", "api/package.json": "{}", "AGENTS.md": "Run `bun test` from `api/`."},
+			[]string{"bun test in api for api/**"},
+		},
+		"an extra that has pytest": {
+			files{"pyproject.toml": "[project.optional-dependencies]\ndev = ['pytest']", "uv.lock": "", "AGENTS.md": "`uv run pytest`"},
+			[]string{"uv run --frozen --extra dev pytest"},
+		},
 		"pytest as a module": {
 			files{"pyproject.toml": "[project]", "uv.lock": "", "AGENTS.md": "`python -m pytest`"},
 			[]string{"uv run --frozen python -m pytest"},
@@ -407,6 +420,7 @@ func TestTheCaveatsOfACheck(t *testing.T) {
 		want  string
 	}{
 		{files{"package.json": scripts(`"test": "jest"`), "AGENTS.md": "NEVER run `npm test`."}, "runs what AGENTS.md tells agents not to run"},
+		{files{"Makefile": "test: generate\n\tgo test ./...\ngenerate:\n\tgo generate\n"}, "skips `make generate`, which may rewrite files, so run that first if the tests need its output"},
 		{files{"package.json": scripts(`"test": "jest"`), "AGENTS.md": "Never run `npm test -- -u`."}, ""},
 		{files{"package.json": scripts(`"test:unit": "jest", "test:kit": "playwright test"`)}, "runs only the unit tests, and the project has others"},
 		{files{"package.json": scripts(`"test:unit": "jest", "test:watch": "jest --watch"`)}, ""},

@@ -58,8 +58,8 @@ func Checks(s *store.Snapshot) Proposals {
 	f := &finder{tree: readTree(s), scripted: map[string]bool{}}
 	f.Caveats = map[string]string{}
 	for _, dir := range f.dirs {
-		if testsFolder().MatchString(path.Dir(dir)) {
-			continue // It is an app that tests run against.
+		if testsFolder().MatchString(path.Dir(dir)) || f.folder(dir).isTemplate() {
+			continue // It is an app that tests run against, or one that is yet to be made.
 		}
 		here, taken := f.folder(dir), false
 		for _, c := range slices.Concat(here.instructed(here.instructions()), here.testScripts(), here.instructed(here.guides()), here.testsAmong(f.ci()),
@@ -83,7 +83,7 @@ func Checks(s *store.Snapshot) Proposals {
 		}
 	}
 	for _, dir := range f.dirs {
-		if dir == "." || path.Dir(dir) == "." && f.addsEcosystem(dir) {
+		if dir == "." || path.Dir(dir) == "." && f.addsEcosystem(dir) && !f.folder(dir).isTemplate() {
 			f.proposeLinters(f.folder(dir))
 		}
 	}

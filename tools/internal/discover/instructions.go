@@ -18,6 +18,7 @@ var (
 	saysWatch     = lazy.Regexp(`(?i)#\W*(vitest |jest |(run )?tests in )?watch`)
 	saysAllSuites = lazy.Regexp(`(?i)\ball (checks including )?tests?\b`)
 	demands       = lazy.Regexp(`(?i)\b(all tests must pass|always run the full test suite( with)?)\W*$`)
+	saysFolder    = lazy.Regexp("^` \\(?(?:run )?(?:from|in|inside) (?:the )?`([\\w./-]+)`")
 	oneSystem     = lazy.Regexp(`(?i)mac-?os|windows`)
 	// sharedSetting matches a variable that is the same on every machine, and no placeholder for a key.
 	sharedSetting = lazy.Regexp(`^(PYTHONPATH|DJANGO_SETTINGS_MODULE|\w+_ENV|CGO_ENABLED|GOFLAGS|GOEXPERIMENT|RUSTFLAGS|TZ)=`)
@@ -61,6 +62,7 @@ func (f *folder) instructed(files []string) []candidate {
 					shell.env = append(shell.env, c.words[1])
 				default:
 					c.env = slices.Concat(shell.env, c.env)
+					c.dir = cmp.Or(f.folderAfter(code), c.dir)
 					if one, counts := f.rank(c, code); counts {
 						one.named = f.path(file)
 						all = append(all, one)
@@ -130,6 +132,17 @@ func (f *folder) entered(dir, to string) string {
 	for _, from := range []string{dir, f.dir} {
 		if next, found := f.moved(from, to); found && from != "" {
 			return next
+		}
+	}
+	return ""
+}
+
+// folderAfter gives the folder in words such as "`make test` from `api/`", or "".
+func (f *folder) folderAfter(code mention.Code) string {
+	_, rest, _ := strings.Cut(code.Row, code.Text)
+	if said := saysFolder().FindStringSubmatch(rest); said != nil {
+		if dir, found := f.moved(f.dir, said[1]); found && len(f.folder(dir).ecosystems()) > 0 {
+			return dir
 		}
 	}
 	return ""

@@ -21,6 +21,8 @@ var (
 	saysAllTests   = lazy.Regexp(`(?i)^\W*runs? all (the )?tests\W*($|\()`)
 	clientsOwn     = lazy.Regexp(`^\.(codex|claude|cursor)/`)
 	startsPytest   = lazy.Regexp(`^(python3? -m )?pytest\b`)
+	// picksPackages matches the flags with which uv is told what to install.
+	picksPackages = lazy.Regexp(` --(all-)?(extra|group|with)`)
 	// skipsTests matches the words beside a build whose profile may leave the tests out.
 	skipsTests = lazy.Regexp(`(?i)skip|quick|fast|no.?tests?|without`)
 )
@@ -86,6 +88,9 @@ func (f *folder) judge(c command, code mention.Code) (candidate, int) {
 	if strings.Contains(c.words[0], "mvn") && here.has("pom.xml") { // The folder may have a Gradle build too.
 		usual = here.check("mvn-test", here.place("pom.xml", "<modelVersion>"))
 	}
+	if ecosystem == dotnet && target == "" && len(here.solutions()) > 1 && len(usual.words) > 2 {
+		c.words = slices.Concat(usual.words, c.words[2:]) // dotnet refuses to choose among several solutions.
+	}
 	usual.command = c
 	// Without the build, the tests would vouch for older code.
 	usual.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "--no-build" || word == "--no-restore" })
@@ -149,6 +154,8 @@ func (f *folder) completed(c command) []string {
 	switch {
 	case startsPytest().MatchString(strings.Join(c.words, " ")) && f.hasOwnEnvironment():
 		return append(f.pytestPrefix(), c.words...)
+	case strings.HasPrefix(c.line(), " uv run ") && c.has("pytest") && !picksPackages().MatchString(c.line()):
+		return slices.Insert(slices.Clone(c.words), 2, f.pytestSource()...)
 	case c.words[0] == "cargo":
 		return f.completedCargo(c)
 	}

@@ -54,6 +54,7 @@ type folder struct {
 	pipeline        func() map[string][]pipelineTask
 	gradleScripts   func() string
 	msbuildSwitches func() []string
+	tracksGenerated func() bool
 }
 
 func readTree(s *store.Snapshot) *tree {
@@ -93,6 +94,7 @@ func (t *tree) folder(dir string) *folder {
 		f.packageJSON = sync.OnceValue(func() packageFile { return f.manifest("package.json") })
 		f.members = sync.OnceValue(f.readMembers)
 		f.gradleScripts = sync.OnceValue(f.readGradleScripts)
+		f.tracksGenerated = sync.OnceValue(f.findGenerated)
 		entries, _ := os.ReadDir(t.s.Project().Path(dir))
 		for _, entry := range entries {
 			f.names = append(f.names, entry.Name())
@@ -122,6 +124,11 @@ func (f *folder) first(names ...string) string {
 }
 
 func (f *folder) has(names ...string) bool { return f.first(names...) != "" }
+
+// isTemplate reports whether Copier or Cookiecutter makes new projects from the folder.
+func (f *folder) isTemplate() bool {
+	return f.dir != "." && strings.Contains(f.dir+strings.Join(f.names, " "), "{{")
+}
 
 // tracks reports whether the folder has a file that git does not ignore.
 func (f *folder) tracks(name string) bool {
