@@ -134,7 +134,7 @@ func TestANoteThatChangedIsRefusedUntilItIsShown(t *testing.T) {
 	b.waitFor("#toast.bad", "Nothing was saved")
 	expectNote(t, agent, id, schemas.Candidate, "Skip")
 
-	b.do(chromedp.Click(".outdated button"))
+	b.click(".outdated button")
 	b.waitFor(".card:focus .stored", "Skip the tests.")
 	b.press("a")
 	b.waitFor("main", "Nothing waits for you")
