@@ -153,8 +153,11 @@ func (v *Past) MovedTo(deletion schemas.Deletion) string {
 // moveOf prefers a file that only changed its extension. Among copies with one content, git pairs any two.
 func moveOf(file string, moves map[string]string) string {
 	next := moves[file]
+	if next == "" || path.Ext(next) == path.Ext(file) {
+		return next
+	}
 	renamed := strings.TrimSuffix(file, path.Ext(file)) + path.Ext(next)
-	if next != "" && slices.Contains(slices.Collect(maps.Values(moves)), renamed) {
+	if slices.Contains(slices.Collect(maps.Values(moves)), renamed) {
 		return renamed
 	}
 	return next

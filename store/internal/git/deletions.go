@@ -42,14 +42,10 @@ func (r Repo) Deletions(head string) ([]schemas.Deletion, error) {
 
 // Moves gives the new place of each file that a commit moved. With no commit, it gives the staged moves.
 func (r Repo) Moves(commit string) map[string]string {
-	compared := []string{"HEAD"}
+	compare := []string{"diff", "HEAD"}
 	if commit != "" {
-		compared = []string{commit + "^", commit}
+		compare = []string{"diff", commit + "^", commit}
 	}
-	fields, _ := r.Fields(append([]string{"diff", "-z", "--relative", "--find-renames", "--diff-filter=R", "--name-status"}, append(compared, "--")...)...)
-	moves := map[string]string{}
-	for i := 0; i+2 < len(fields); i += 3 {
-		moves[fields[i+1]] = fields[i+2]
-	}
-	return moves
+	fields, _ := r.Fields(append(compare, onlyRenames...)...)
+	return renamesIn(fields)
 }

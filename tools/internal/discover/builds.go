@@ -76,7 +76,8 @@ func (f *folder) onlyChecksFormat(r *runner, name string) bool {
 
 func (f *folder) findGenerated() bool {
 	return f.hasFile(func(name string) bool {
-		return isJavaScript(name) && generatedFile().MatchString(name) && f.isTrackedFile(f.path(name))
+		isJavaScript := sourceFiles[javascript]().MatchString(path.Ext(name))
+		return isJavaScript && generatedFile().MatchString(name) && f.isTrackedFile(f.path(name))
 	})
 }
 
@@ -187,5 +188,3 @@ func (t *tree) frozen(c command) command {
 func (t *tree) hasLock(dir, name string) bool {
 	return t.folder(dir).tracks(name) || dir != "." && t.hasLock(path.Dir(dir), name)
 }
-
-func isJavaScript(file string) bool { return sourceFiles[javascript]().MatchString(path.Ext(file)) }

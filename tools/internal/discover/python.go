@@ -86,13 +86,14 @@ var (
 
 // withoutUnitFolder takes the folder of unit tests out of a call, if the instructions say that the other tests need keys or services.
 func (f *folder) withoutUnitFolder(c command, code mention.Code) command {
-	if !slices.ContainsFunc(f.instructions(), func(file string) bool { return integrationNeeds().MatchString(f.text(file)) }) {
-		return c
-	}
 	isLabelled := labelsUnitTests().MatchString(code.Lead) || labelsUnitTests().MatchString(after(code))
-	c.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool {
+	isUnitFolder := func(word string) bool {
 		return unitFolder().MatchString(word) || isLabelled && f.has(path.Clean(word)+"/__init__.py")
-	})
+	}
+	setsOthersApart := func(file string) bool { return integrationNeeds().MatchString(f.text(file)) }
+	if slices.ContainsFunc(c.words, isUnitFolder) && slices.ContainsFunc(f.instructions(), setsOthersApart) {
+		c.words = slices.DeleteFunc(slices.Clone(c.words), isUnitFolder)
+	}
 	return c
 }
 

@@ -27,7 +27,7 @@ func suiteRank(name string) int {
 }
 
 // suiteName spells a script's name as the lists above do.
-func suiteName(name string) string { return strings.NewReplacer("-", ":", "_", ":").Replace(name) }
+var suiteName = strings.NewReplacer("-", ":", "_", ":").Replace
 
 func isLesserSuite(name string) bool {
 	return suiteRank(name) >= len(wholeSuites) || slices.Contains(coverageSuites, name)
@@ -106,12 +106,13 @@ func (f *folder) toolAlone() (all []candidate) {
 		tool := command{dir: f.dir, words: slices.DeleteFunc(slices.Clone(tools[0].words), unaskedFlag().MatchString)}
 		// A script that builds its command line in a variable leaves an empty setting before it.
 		tool.env = slices.DeleteFunc(slices.Clone(tools[0].env), func(setting string) bool { return strings.HasSuffix(setting, "=") })
-		if strings.ContainsAny(tool.line(), "${>") || !tool.testsJavaScript() && (!f.runsWholeSuite(tool) || !tool.hasOptions()) {
+		isJavaScript := tool.testsJavaScript()
+		if strings.ContainsAny(tool.line(), "${>") || !isJavaScript && (!f.runsWholeSuite(tool) || !tool.hasOptions()) {
 			continue // With no options, the ecosystem's default serves.
 		}
 		alone := candidate{command: tool, id: store.Slug(path.Base(tool.words[0]) + " test"), source: script.source}
 		alone.words = f.completed(tool)
-		if tool.testsJavaScript() && !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, tool.words[0]) {
+		if isJavaScript && !slices.Contains([]string{"node", "bun", "deno", "npx", "bunx", "pnpm", "yarn"}, tool.words[0]) {
 			alone.words = append(f.launcher(), tool.words...)
 		}
 		all = append(all, alone)

@@ -39,7 +39,7 @@ func (c command) hasOptions() bool {
 	return len(c.env) > 0 || slices.ContainsFunc(c.words, func(word string) bool { return strings.HasPrefix(word, "-") && word != "--frozen" })
 }
 
-// namesFolder reports whether pytest is given a folder. The project may keep its other tests elsewhere.
+// namesFolder reports whether pytest is given the usual folder of tests. The project may keep others elsewhere.
 func (c command) namesFolder() bool {
 	return c.has("pytest") && c.has("tests", "tests/", "test", "test/")
 }
